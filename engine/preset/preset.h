@@ -1,0 +1,162 @@
+// A preset after reading: every value typed, in SI units and within its range, every name resolved, and every
+// constant default filled in. Whether it can be simulated is for the instrument to say.
+#pragma once
+
+#include "tautwave.h"
+
+enum {
+    TW_MAX_BODIES = 64,
+    TW_MAX_EXCITERS = 256,
+    TW_MAX_LINKS = 1024,
+    TW_MAX_PICKUPS = TW_MAX_CHANNELS,
+    TW_MAX_CONTROLS = 8,
+    TW_MAX_COURSE = 8,
+    TW_MAX_VOICES = 8192,
+};
+
+// Where a value was written. One that was left out points at the part that lacks it.
+typedef struct TwMark {
+    const char *origin;  // The file, or the setting.
+    const char *path;    // "bodies.head.decay"
+    int line, column;    // From 1; 0 in a setting.
+} TwMark;
+
+typedef struct TwCurvePoint {
+    int key;
+    double value;
+} TwCurvePoint;
+
+// A number that may vary along the keyboard.
+typedef struct TwCurve {
+    const TwCurvePoint *points;  // By rising key. One point is a constant.
+    int n_points;                // 0: left out, for the physics to decide.
+    bool linear;                 // Otherwise geometric, except where an end is 0.
+    TwMark mark;
+} TwCurve;
+
+// One curve for each axis that was written.
+typedef struct TwVector {
+    TwCurve axis[2];
+    bool metres[2];  // In a position: a coordinate rather than a fraction of the body.
+    int n_axes;      // 0: left out.
+    TwMark mark;
+} TwVector;
+
+typedef enum TwBodyType {
+    TW_BODY_STRING,
+    TW_BODY_MEMBRANE,
+    TW_BODY_PLATE,
+} TwBodyType;
+
+typedef enum TwShape {
+    TW_SHAPE_RECTANGLE,
+    TW_SHAPE_CIRCLE,
+} TwShape;
+
+typedef enum TwEdges {
+    TW_EDGES_SUPPORTED,
+    TW_EDGES_CLAMPED,
+} TwEdges;
+
+typedef struct TwMaterial {
+    TwCurve youngs_modulus, density, poisson;
+} TwMaterial;
+
+typedef struct TwBodySpec {
+    const char *name;
+    TwMark mark;
+    TwBodyType type;
+    TwCurve pitch;  // Hertz. `key` is the equal-tempered curve from key 0 to key 127.
+    bool per_note;
+    TwCurve detune[TW_MAX_COURSE];  // Cents.
+    int n_course;                   // At least 1.
+    TwCurve decay, decay_high;      // Always given; INFINITY for `none`, no loss.
+    TwCurve release;                // Left out: no damper.
+    TwVector size;                  // One number on a rectangle is a square.
+    TwShape shape;
+    TwVector cells;  // Whole numbers, the same on every key. One number on a surface serves both axes.
+    TwCurve inharmonicity, wave_speed, thickness;
+    TwMaterial material;
+    TwEdges edges;
+} TwBodySpec;
+
+typedef enum TwExciterType {
+    TW_EXCITER_IMPULSE,
+    TW_EXCITER_MALLET,
+    TW_EXCITER_PLUCK,
+    TW_EXCITER_INPUT,
+} TwExciterType;
+
+typedef struct TwExciterSpec {
+    const char *name;
+    TwMark mark;
+    TwExciterType type;
+    int body;
+    TwVector at;  // As many axes as the body has, as in every position.
+    bool keys[TW_KEYS];
+    TwCurve gain;                              // Impulse and input, in decibels.
+    TwCurve hardness;                          // Mallet and pluck.
+    TwCurve mass, stiffness, exponent, speed;  // Mallet; mass and stiffness may be left out.
+    TwCurve force, rise;                       // Pluck.
+} TwExciterSpec;
+
+typedef enum TwLinkType {
+    TW_LINK_FEED,
+    TW_LINK_SPRING,
+} TwLinkType;
+
+typedef struct TwLinkSpec {
+    const char *name;
+    TwMark mark;
+    TwLinkType type;
+    int from, to;  // Bodies.
+    TwVector from_at, to_at;
+    TwCurve gain;       // Feed, in decibels.
+    TwCurve stiffness;  // Spring.
+} TwLinkSpec;
+
+typedef struct TwPickupSpec {
+    const char *name;
+    TwMark mark;
+    int body;
+    TwVector at;
+    TwCurve gain;  // Decibels.
+    TwCurve pan;   // May be left out.
+} TwPickupSpec;
+
+struct TwPreset {
+    const char *name, *description;
+    TwMark mark;
+    int voices;
+    double gain_db, mix, reference_hz, bend_range;
+    TwBodySpec *bodies;
+    TwExciterSpec *exciters;
+    TwLinkSpec *links;
+    TwPickupSpec *pickups;
+    int n_bodies, n_exciters, n_links, n_pickups;  // At least one body, exciter and pickup.
+};
+
+static inline bool tw_curve_given(const TwCurve *curve)
+{
+    return curve->n_points > 0;
+}
+
+static inline bool tw_curve_varies(const TwCurve *curve)
+{
+    return curve->n_points > 1;
+}
+
+// The value of a given curve at a key: constant beyond its ends.
+double tw_curve_at(const TwCurve *curve, int key);
+
+// Writes a key's name, such as "F#2" or "C-1", and returns `name`.
+const char *tw_key_name(int key, char name[static 8]);
+
+// "string", "membrane" or "plate".
+const char *tw_body_type_name(TwBodyType type);
+
+// Writes "file:line:column: path: " and the message.
+__attribute__((format(printf, 3, 4))) void tw_explain_at(TwError *error, TwMark mark, const char *format,
+                                                         ...);
+
+#define TW_REFUSE(error, mark, ...) (tw_explain_at(error, mark, __VA_ARGS__), TW_BAD_PRESET)

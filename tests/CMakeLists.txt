@@ -1,0 +1,18 @@
+add_library(test_main STATIC support/main.c)
+target_link_libraries(test_main PUBLIC PkgConfig::CHECK m)
+
+# tautwave_test(NAME SOURCES file... [LIBRARIES target...]): one program whose sources define test_suite().
+function(tautwave_test name)
+  cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(test_${name} ${TEST_SOURCES})
+  target_link_libraries(test_${name} PRIVATE ${TEST_LIBRARIES} test_main)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+add_subdirectory(preset)
+add_subdirectory(audio_io)
+add_subdirectory(physics)
+add_subdirectory(playing)
+add_subdirectory(backends)
+add_subdirectory(cli)
