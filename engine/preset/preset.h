@@ -10,6 +10,7 @@ enum {
     TW_MAX_LINKS = 1024,
     TW_MAX_PICKUPS = TW_MAX_CHANNELS,
     TW_MAX_CONTROLS = 8,
+    TW_MAX_TARGETS = 256,  // Of one control.
     TW_MAX_COURSE = 8,
     TW_MAX_VOICES = 8192,
 };
@@ -31,6 +32,7 @@ typedef struct TwCurve {
     const TwCurvePoint *points;  // By rising key. One point is a constant.
     int n_points;                // 0: left out, for the physics to decide.
     bool linear;                 // Otherwise geometric, except where an end is 0.
+    bool is_key;                 // Written as `pitch: key`.
     TwMark mark;
 } TwCurve;
 
@@ -124,16 +126,39 @@ typedef struct TwPickupSpec {
     TwCurve pan;   // May be left out.
 } TwPickupSpec;
 
+// A value that a control moves.
+typedef struct TwTarget {
+    const char *path;
+    TwMark mark;
+    double ends[2];  // At 0 and at 1.
+    bool adds;       // Otherwise the ends multiply.
+} TwTarget;
+
+typedef struct TwTargets {
+    const TwTarget *items;
+    int n_items;
+} TwTargets;
+
+typedef struct TwControlSpec {
+    const char *name;
+    TwMark mark;
+    int cc;  // -1: none.
+    TwTargets set;
+} TwControlSpec;
+
 struct TwPreset {
     const char *name, *description;
     TwMark mark;
-    int voices;
+    int format, voices;
     double gain_db, mix, reference_hz, bend_range;
     TwBodySpec *bodies;
     TwExciterSpec *exciters;
     TwLinkSpec *links;
     TwPickupSpec *pickups;
     int n_bodies, n_exciters, n_links, n_pickups;  // At least one body, exciter and pickup.
+    TwControlSpec *controls;
+    int n_controls;
+    struct TwAllocation *memory;  // Owns all of the above, marks included.
 };
 
 static inline bool tw_curve_given(const TwCurve *curve)

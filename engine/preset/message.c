@@ -1,0 +1,154 @@
+#include "engine/preset/message.h"
+
+#include "engine/error.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    QUOTED_BYTES = 60,
+    LISTED_BYTES = 420,
+    COMPARED_BYTES = 48,
+};
+
+void tw_text_add(TwText *text, const char *format, ...)
+{
+    const size_t used = strlen(text->chars);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text->chars + used, sizeof text->chars - used, format, arguments);
+    va_end(arguments);
+}
+
+TwText tw_quote(const char *text)
+{
+    size_t length = strnlen(text, QUOTED_BYTES);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)  // Inside a UTF-8 character.
+        length--;
+    TwText quoted = {0};
+    tw_text_add(&quoted, "'%.*s%s'", (int)length, text, text[length] ? "..." : "");
+    return quoted;
+}
+
+size_t tw_control_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x20 || bytes[0] == 0x7F)
+        return 1;
+    if (bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] <= 0x9F)
+        return 2;
+    if (bytes[0] == 0xE2 && bytes[1] == 0x80 && (bytes[2] == 0xA8 || bytes[2] == 0xA9))
+        return 3;  // The line and paragraph separators.
+    return 0;
+}
+
+bool tw_has_control(const char *text)
+{
+    while (*text && tw_control_length(text) == 0)
+        text++;
+    return *text != '\0';
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+// The insertions, deletions, replacements and swaps of neighbours that turn one text into the other.
+static size_t edit_distance(const char *a, size_t n_a, const char *b, size_t n_b)
+{
+    size_t cost[COMPARED_BYTES + 1][COMPARED_BYTES + 1] = {{0}};
+    for (size_t i = 0; i <= n_a; i++) {
+        for (size_t j = 0; j <= n_b; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            const size_t replace = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            cost[i][j] = least(replace, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[n_a][n_b];
+}
+
+static void consider_nearest(TwHint *hint, const char *name)
+{
+    const size_t n_written = strnlen(hint->written, COMPARED_BYTES);
+    const size_t n_name = strnlen(name, COMPARED_BYTES);
+    const size_t distance = edit_distance(hint->written, n_written, name, n_name);
+    const bool contained =
+        least(n_written, n_name) >= 3 && (strcasestr(name, hint->written) || strcasestr(hint->written, name));
+    const bool near = contained || 2 * distance <= n_written || 2 * distance <= n_name;
+    if (near && (!hint->nearest || distance < hint->distance)) {
+        hint->nearest = name;
+        hint->distance = distance;
+    }
+}
+
+void tw_hint_add(TwHint *hint, const char *name)
+{
+    consider_nearest(hint, name);
+    if (strlen(hint->names.chars) + strlen(name) > LISTED_BYTES)
+        hint->shortened = true;
+    else
+        tw_text_add(&hint->names, "%s%s", hint->names.chars[0] ? ", " : "", name);
+}
+
+TwText tw_hint_text(const TwHint *hint)
+{
+    TwText text = hint->names;
+    if (!text.chars[0])
+        tw_text_add(&text, "(none)");
+    if (hint->shortened)
+        tw_text_add(&text, " and more");
+    if (hint->nearest)
+        tw_text_add(&text, "; did you mean %s?", hint->nearest);
+    return text;
+}
+
+locale_t tw_locale_use_c(void)
+{
+    locale_t c = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return c ? uselocale(c) : c;
+}
+
+void tw_locale_restore(locale_t previous)
+{
+    if (previous)
+        freelocale(uselocale(previous));
+}
+
+static void hide_controls(char *text)
+{
+    for (; *text; text++)
+        memset(text, '?', tw_control_length(text));
+}
+
+void tw_explain_at(TwError *error, TwMark mark, const char *format, ...)
+{
+    if (!error)
+        return;
+    char problem[sizeof error->message];
+    locale_t previous = tw_locale_use_c();
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    tw_locale_restore(previous);
+
+    TwText place = {0};
+    tw_text_add(&place, "%.300s", mark.origin ? mark.origin : "preset");
+    if (mark.line > 0)
+        tw_text_add(&place, ":%d:%d", mark.line, mark.column);
+    if (mark.path && mark.path[0])
+        tw_text_add(&place, ": %s", mark.path);
+    tw_explain(error, "%s: %s", place.chars, problem);
+    hide_controls(error->message);
+}

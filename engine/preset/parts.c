@@ -1,0 +1,193 @@
+// The preset and its named parts: which keys each takes, and what fills those that are left out.
+#include "engine/preset/values.h"
+
+#include <string.h>
+
+// A map that is being read into a struct.
+typedef struct Part {
+    const TwNode *node;
+    void *values;
+    const TwBodySpec *body;  // The body that it is, or that it named last.
+    int default_body;        // -1: it has to name one.
+} Part;
+
+static bool read_default(TwReader *reader, const TwField *field, const Part *part, TwMark mark)
+{
+    const bool on_surface = field->surface_fallback && part->body && part->body->type != TW_BODY_STRING;
+    const TwNode *node =
+        tw_tree_read_at(reader, on_surface ? field->surface_fallback : field->fallback, mark);
+    return node && tw_read_value(reader, field, node, part->body, part->values);
+}
+
+static bool reject_missing_body(TwReader *reader, TwMark mark)
+{
+    TwHint hint = {.written = ""};
+    (void)tw_section_search(tw_section_find("bodies"), reader->preset, &hint);
+    return TW_REJECT(reader, mark, "missing, and there are several bodies; allowed: %s", hint.names.chars);
+}
+
+// Fills a field whose key is not there.
+static bool leave_out(TwReader *reader, const TwField *field, const Part *part)
+{
+    TwMark mark = part->node->key_mark;
+    mark.path = tw_reader_path(reader, mark.path, field->name);
+    if (!mark.path)
+        return false;
+    if (field->flags & TW_FIELD_REQUIRED)
+        return TW_REJECT(reader, mark, "missing; allowed: %s", tw_field_allowed(field).chars);
+    if (field->fallback)
+        return read_default(reader, field, part, mark);
+
+    void *value = (char *)part->values + field->offset;
+    if (field->kind == TW_KIND_CURVE || field->kind == TW_KIND_PITCH)
+        ((TwCurve *)value)->mark = mark;
+    if (field->kind == TW_KIND_SIZE || field->kind == TW_KIND_CELLS)
+        *(TwVector *)value = (TwVector){.mark = mark, .axis = {{.mark = mark}, {.mark = mark}}};
+    if (field->kind == TW_KIND_INTEGER)
+        *(int *)value = -1;
+    if (field->kind == TW_KIND_BODY)
+        *(int *)value = part->default_body;
+    return field->kind != TW_KIND_BODY || part->default_body >= 0 || reject_missing_body(reader, mark);
+}
+
+static bool read_field(TwReader *reader, const TwField *field, Part *part)
+{
+    const TwNode *node = tw_node_find(part->node, field->name);
+    // A key with nothing after it is more likely unfinished than meant to be left out, unless it is for text.
+    const bool written =
+        tw_node_given(node) || (node && node->kind == TW_NODE_EMPTY && field->kind != TW_KIND_TEXT);
+    if (written ? !tw_read_value(reader, field, node, part->body, part->values)
+                : !leave_out(reader, field, part))
+        return false;
+    if (field->kind == TW_KIND_BODY)
+        part->body = &reader->preset->bodies[*(const int *)((const char *)part->values + field->offset)];
+    return true;
+}
+
+// The defaults that depend on other values.
+static void complete_body(const TwNode *node, TwBodySpec *body)
+{
+    if (!tw_node_given(tw_node_find(node, "per_note")))
+        body->per_note = body->pitch.is_key;
+    if (!tw_curve_given(&body->decay_high)) {
+        const TwMark mark = body->decay_high.mark;
+        body->decay_high = body->decay;
+        body->decay_high.mark = mark;
+    }
+}
+
+// A slip in a setting's path would otherwise add a part, or fail to remove one, without a word.
+static bool check_part_was_meant(TwReader *reader, const TwSection *section, const TwNode *parts,
+                                 const TwNode *node)
+{
+    const bool defined = tw_node_find(node, "type") || tw_node_find(node, "body") ||
+                         tw_node_find(node, "at") || tw_node_find(node, "set");
+    const bool stray_null = node->kind == TW_NODE_NULL && node->mark.line == 0;
+    if (!stray_null && (!node->implied || defined || parts->implied))
+        return true;
+    TwHint hint = {.written = node->key};
+    for (const TwNode *other = parts->first; other; other = other->next)
+        if (other != node)
+            tw_hint_add(&hint, other->key);
+    return TW_REJECT(reader, node->key_mark, "there is no such %s; allowed: %s", section->noun,
+                     tw_hint_text(&hint).chars);
+}
+
+static bool check_part(TwReader *reader, const TwSection *section, const TwNode *node)
+{
+    if (!node->key[0] || strpbrk(node->key, ".="))
+        return TW_REJECT(reader, node->key_mark,
+                         "a name cannot be empty or hold . or =, since it is part of a path");
+    if (node->kind != TW_NODE_MAP)
+        return TW_REJECT(reader, node->mark,
+                         "found %s; allowed: a map of the %s's values, indented under its name",
+                         tw_node_describe(node).chars, section->noun);
+    return true;
+}
+
+static bool read_part(TwReader *reader, const TwSection *section, Part *part)
+{
+    const TwPartHead head = {part->node->key, part->node->key_mark};
+    memcpy(part->values, &head, sizeof head);
+    const bool is_body = section == tw_section_find("bodies");
+    part->body = is_body ? part->values : NULL;
+
+    // The type decides which keys are allowed; but if it is missing, a misspelt key is the likelier cause.
+    const bool typed = section->types && tw_node_given(tw_node_find(part->node, "type"));
+    if (typed && !read_field(reader, section->fields, part))
+        return false;
+    const int type = typed ? tw_part_type(section, part->values) : TW_ANY_TYPE;
+    if (!tw_check_keys(reader, section->fields, type, typed ? section->types[type] : section->noun,
+                       part->node))
+        return false;
+    for (const TwField *field = section->fields; field->name; field++)
+        if (tw_field_applies(field, type) && !read_field(reader, field, part))
+            return false;
+    if (is_body)
+        complete_body(part->node, part->values);
+    return true;
+}
+
+static bool read_parts(TwReader *reader, const TwSection *section, const TwNode *parts, int default_body)
+{
+    char *values = tw_reader_allocate(reader, (size_t)parts->n_entries, section->part_size);
+    if (!values)
+        return false;
+    memcpy((char *)reader->preset + section->parts_offset, &values, sizeof values);
+    int *count = (int *)((char *)reader->preset + section->count_offset);
+    for (const TwNode *node = parts->first; node; node = node->next, values += section->part_size) {
+        if (*count == section->max_parts)
+            return TW_REJECT(reader, node->key_mark, "too many %s; at most %d are allowed", section->name,
+                             section->max_parts);
+        Part part = {.node = node, .values = values, .default_body = default_body};
+        if (!check_part_was_meant(reader, section, parts, node) || !check_part(reader, section, node) ||
+            !read_part(reader, section, &part))
+            return false;
+        ++*count;
+    }
+    return true;
+}
+
+static bool read_section(TwReader *reader, const TwField *field, const Part *top)
+{
+    const TwSection *section = tw_section_find(field->name);
+    const TwNode *parts = tw_node_find(top->node, field->name);
+    const int n_bodies = reader->preset->n_bodies;
+    if (!tw_node_given(parts) && !section->fallback)
+        return leave_out(reader, field, top);
+    if (!tw_node_given(parts)) {
+        TwMark mark = top->node->mark;
+        mark.path = field->name;
+        parts = tw_tree_read_at(reader, section->fallback, mark);
+        return parts && read_parts(reader, section, parts, section->fallback_on_last_body ? n_bodies - 1 : 0);
+    }
+    if (parts->kind != TW_NODE_MAP)
+        return tw_reject_value(reader, field, parts);
+    if (parts->n_entries == 0 && (section->fallback || (field->flags & TW_FIELD_REQUIRED)))
+        return TW_REJECT(reader, parts->mark, "empty; at least one %s is needed", section->noun);
+    return read_parts(reader, section, parts, n_bodies == 1 ? 0 : -1);
+}
+
+// Comes first, since another format's keys would all look like mistakes.
+static bool check_format(TwReader *reader, const TwNode *root)
+{
+    const TwField *field = &tw_preset_fields[0];
+    const TwNode *node = tw_node_find(root, field->name);
+    TwQuantity format;
+    return !tw_node_given(node) || tw_read_quantity(reader, field, node, &format) ||
+           TW_REJECT(reader, node->mark, "found %s, but this version of Tautwave reads only format %g",
+                     tw_node_describe(node).chars, field->max);
+}
+
+bool tw_read_preset(TwReader *reader, const TwNode *root)
+{
+    reader->preset->mark = root->mark;
+    if (!check_format(reader, root) || !tw_check_keys(reader, tw_preset_fields, TW_ANY_TYPE, "preset", root))
+        return false;
+    Part top = {.node = root, .values = reader->preset};
+    for (const TwField *field = tw_preset_fields; field->name; field++)
+        if (field->kind == TW_KIND_PARTS ? !read_section(reader, field, &top)
+                                         : !read_field(reader, field, &top))
+            return false;
+    return true;
+}

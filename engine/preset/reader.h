@@ -1,0 +1,27 @@
+// What every step of reading a preset shares: its memory and its error. A step returns false when it fails.
+#pragma once
+
+#include "engine/preset/message.h"
+
+typedef struct TwAllocation TwAllocation;
+
+typedef struct TwReader {
+    TwPreset *preset;
+    TwAllocation *memory;
+    bool out_of_memory;
+    TwError *error;
+} TwReader;
+
+// For `return TW_REJECT(reader, mark, format, ...)`.
+#define TW_REJECT(reader, mark, ...) (tw_explain_at((reader)->error, mark, __VA_ARGS__), false)
+
+// Zeroed memory that lasts as long as the preset; NULL when there is none.
+void *tw_reader_allocate(TwReader *reader, size_t count, size_t size);
+
+// The same, holding formatted text.
+__attribute__((format(printf, 2, 3))) char *tw_reader_print(TwReader *reader, const char *format, ...);
+
+// "path.key", or the key alone at the top.
+const char *tw_reader_path(TwReader *reader, const char *path, const char *key);
+
+void tw_allocations_free(TwAllocation *memory);

@@ -1,0 +1,234 @@
+// Every value of the preset format. After a change, build the target `preset_docs` to update the manual.
+#include "engine/preset/schema.h"
+
+#include <assert.h>
+
+const TwUnit tw_length_units[] = {
+    {"m", 1}, {"cm", 1e-2L}, {"mm", 1e-3L}, {"um", 1e-6L}, {"in", 0.0254L}, {"ft", 0.3048L}, {0}};
+static const TwUnit seconds[] = {{"s", 1}, {"ms", 1e-3L}, {0}};
+static const TwUnit hertz[] = {{"Hz", 1}, {"kHz", 1e3L}, {0}};
+static const TwUnit decibels[] = {{"dB", 1}, {0}};
+static const TwUnit cents[] = {{"cents", 1}, {"cent", 1}, {"semitones", 100}, {"semitone", 100}, {0}};
+static const TwUnit semitones[] = {{"semitones", 1}, {"semitone", 1}, {"cents", 1e-2L}, {0}};
+static const TwUnit speeds[] = {{"m/s", 1}, {"cm/s", 1e-2L}, {"km/s", 1e3L}, {0}};
+static const TwUnit masses[] = {{"kg", 1}, {"g", 1e-3L}, {0}};
+static const TwUnit forces[] = {{"N", 1}, {"kN", 1e3L}, {0}};
+static const TwUnit stiffnesses[] = {{"N/m", 1}, {"kN/m", 1e3L}, {"N/mm", 1e3L}, {0}};
+static const TwUnit pressures[] = {{"Pa", 1}, {"kPa", 1e3L}, {"MPa", 1e6L}, {"GPa", 1e9L}, {0}};
+static const TwUnit densities[] = {{"kg/m^3", 1}, {"kg/m3", 1}, {"g/cm^3", 1e3L}, {"g/cm3", 1e3L}, {0}};
+
+static const char *const body_types[] = {"string", "membrane", "plate", NULL};
+static const char *const exciter_types[] = {"impulse", "mallet", "pluck", "input", NULL};
+static const char *const link_types[] = {"feed", "spring", NULL};
+
+enum {
+    STRING = 1 << TW_BODY_STRING,
+    MEMBRANE = 1 << TW_BODY_MEMBRANE,
+    PLATE = 1 << TW_BODY_PLATE,
+    IMPULSE = 1 << TW_EXCITER_IMPULSE,
+    MALLET = 1 << TW_EXCITER_MALLET,
+    PLUCK = 1 << TW_EXCITER_PLUCK,
+    INPUT = 1 << TW_EXCITER_INPUT,
+    FEED = 1 << TW_LINK_FEED,
+    SPRING = 1 << TW_LINK_SPRING,
+};
+
+// A row starts with one of these; its key is the member's name.
+#define FIELD(part, member, what) .name = #member, .kind = TW_KIND_##what, .offset = offsetof(part, member)
+#define TOP(member, what) FIELD(TwPreset, member, what)
+#define BODY(member, what) FIELD(TwBodySpec, member, what)
+#define EXCITER(member, what) FIELD(TwExciterSpec, member, what)
+#define LINK(member, what) FIELD(TwLinkSpec, member, what)
+#define PICKUP(member, what) FIELD(TwPickupSpec, member, what)
+
+#define RANGE(low, high) .min = (low), .max = (high)
+#define GAIN .units = decibels, RANGE(-200, 200), .flags = TW_FIELD_ADDITIVE, .fallback = "0"
+#define PLACE(on_string, on_surface)                                                                         \
+    RANGE(0, 1), .flags = TW_FIELD_ADDITIVE, .fallback = (on_string), .surface_fallback = (on_surface)
+#define FAR_PLACE PLACE("0.9", "[0.72, 0.64]")
+#define ONLY_BODY .otherwise = "the only body"
+#define DECAY .units = seconds, RANGE(1e-4, 1e6), .flags = TW_FIELD_NONE_INFINITE
+#define EXTENT .units = tw_length_units, RANGE(1e-3, TW_MAX_METRES), .flags = TW_FIELD_FIXED
+#define THICKNESS .units = tw_length_units, RANGE(1e-6, 1)
+#define WAVE_SPEED .units = speeds, RANGE(0.1, 20000)
+
+const TwField tw_preset_fields[] = {
+    {TOP(format, INTEGER), RANGE(1, 1), .fallback = "1", .help = "The version of this format"},
+    {TOP(name, TEXT), .fallback = "Untitled", .help = "Shown in lists and reports"},
+    {TOP(description, TEXT), .fallback = "''", .help = "One line about the sound"},
+    {TOP(voices, INTEGER), RANGE(1, TW_MAX_VOICES), .fallback = "64",
+     .help = "The most notes that sound at once"},
+    {"gain", TW_KIND_NUMBER, offsetof(TwPreset, gain_db), GAIN, .help = "The level of the whole instrument"},
+    {TOP(mix, NUMBER), RANGE(0, 1), .fallback = "1", .help = "0 is the dry input, 1 the instrument alone"},
+    {"reference", TW_KIND_NUMBER, offsetof(TwPreset, reference_hz), .units = hertz, RANGE(100, 1000),
+     .flags = TW_FIELD_FIXED, .fallback = "440", .help = "The pitch of A4"},
+    {TOP(bend_range, NUMBER), .units = semitones, RANGE(0, 48), .flags = TW_FIELD_FIXED, .fallback = "2",
+     .help = "The pitch bend that grids leave room for; a wider one is clamped"},
+    {TOP(bodies, PARTS), .flags = TW_FIELD_REQUIRED, .help = "What vibrates"},
+    {TOP(exciters, PARTS), .otherwise = "a mallet on the first body", .help = "What sets it moving"},
+    {TOP(links, PARTS), .otherwise = "no links", .help = "What joins bodies"},
+    {TOP(pickups, PARTS), .otherwise = "one on the last body", .help = "Where it is heard"},
+    {TOP(controls, PARTS), .otherwise = "no controls", .help = "Named knobs"},
+    {0},
+};
+
+static const TwField body_fields[] = {
+    {BODY(type, CHOICE), .choices = body_types, .flags = TW_FIELD_REQUIRED, .help = "The kind of body"},
+    {BODY(pitch, PITCH), .units = hertz, RANGE(1, 30000), .otherwise = "the physical values decide",
+     .help =
+         "The lowest mode. It sets the tension; on a plate, `size` if that is left out, else `thickness`"},
+    {BODY(per_note, SWITCH), .otherwise = "true with `pitch: key`, else false",
+     .help = "One copy for each channel and key. Otherwise each note retunes the one copy"},
+    {BODY(detune, COURSE), .units = cents, RANGE(-4800, 4800), .flags = TW_FIELD_ADDITIVE, .fallback = "0",
+     .help = "Added to `pitch`. A list makes a course, struck together"},
+    {BODY(decay, CURVE), .types = STRING, DECAY, .fallback = "4 s",
+     .help = "The time to fall 60 dB at the lowest mode; `none` is lossless"},
+    {BODY(decay, CURVE), .types = MEMBRANE, DECAY, .fallback = "0.8 s"},
+    {BODY(decay, CURVE), .types = PLATE, DECAY, .fallback = "3 s"},
+    {BODY(decay_high, CURVE), DECAY, .otherwise = "the same as `decay`",
+     .help = "The time to fall 60 dB at 5 kHz, as nearly as the loss allows"},
+    {BODY(release, CURVE), .units = seconds, RANGE(1e-4, 1e6), .flags = TW_FIELD_NONE_ABSENT,
+     .fallback = "none", .help = "The decay once key and pedal are up; `none` is no damper"},
+    {BODY(shape, CHOICE), .types = MEMBRANE, .choices = (const char *const[]){"rectangle", "circle", NULL},
+     .fallback = "rectangle", .help = "The outline"},
+    {BODY(shape, CHOICE), .types = PLATE, .choices = (const char *const[]){"rectangle", NULL},
+     .fallback = "rectangle"},
+    {BODY(size, SIZE), .types = STRING, EXTENT,
+     .otherwise = "from `pitch` and `wave_speed` if both are given; from a pitch f alone, "
+                  "0.62 (261.6 / f)^0.9 m up to 2 m; else 0.65 m",
+     .help = "The length"},
+    {BODY(size, SIZE), .types = MEMBRANE, EXTENT, .otherwise = "0.35 m",
+     .help = "`[x, y]`, the side of a square, or the diameter of a circle"},
+    {BODY(size, SIZE), .types = PLATE, EXTENT, .otherwise = "from `pitch`, else 0.6 by 0.4 m",
+     .help = "`[x, y]`, or the side of a square"},
+    {BODY(cells, CELLS), .types = STRING, RANGE(1, 4095), .flags = TW_FIELD_FIXED,
+     .otherwise = "chosen for the rate", .help = "Fixes the number of moving cells; refused if unstable"},
+    {BODY(cells, CELLS), .types = MEMBRANE | PLATE, RANGE(1, 65536), .flags = TW_FIELD_FIXED,
+     .otherwise = "chosen for the rate", .help = "The same, as `[x, y]` or one number for both"},
+    {BODY(inharmonicity, CURVE), .types = STRING, RANGE(0, 1), .otherwise = "from `thickness` and `material`",
+     .help = "B in f(n) = n pitch sqrt((1 + B n^2) / (1 + B))"},
+    {BODY(wave_speed, CURVE), .types = STRING, WAVE_SPEED, .otherwise = "from `pitch`, else 300 m/s",
+     .help = "The speed of waves; `pitch` wins where they disagree"},
+    {BODY(wave_speed, CURVE), .types = MEMBRANE, WAVE_SPEED, .otherwise = "from `pitch`, else 100 m/s"},
+    {BODY(thickness, CURVE), .types = STRING | PLATE, THICKNESS, .fallback = "1 mm",
+     .help = "On a string, the diameter"},
+    {BODY(thickness, CURVE), .types = MEMBRANE, THICKNESS, .fallback = "0.19 mm"},
+    {BODY(material, MATERIAL), .types = STRING | PLATE, .fallback = "steel", .help = "What it is made of"},
+    {BODY(material, MATERIAL), .types = MEMBRANE, .fallback = "mylar"},
+    {BODY(edges, CHOICE), .types = PLATE, .choices = (const char *const[]){"supported", "clamped", NULL},
+     .fallback = "supported", .help = "A supported edge may tilt; a clamped one may not"},
+    {0},
+};
+
+const TwField tw_material_fields[] = {
+    {FIELD(TwMaterial, youngs_modulus, CURVE), .units = pressures, RANGE(1e4, 1e13),
+     .otherwise = "as in the body's default material", .help = "Resistance to stretching"},
+    {FIELD(TwMaterial, density, CURVE), .units = densities, RANGE(1, 1e6),
+     .otherwise = "as in the body's default material", .help = "Mass by volume"},
+    {FIELD(TwMaterial, poisson, CURVE), RANGE(0, 0.5), .otherwise = "as in the body's default material",
+     .help = "Poisson's ratio"},
+    {0},
+};
+
+// Round, typical figures. Bodies are isotropic, so a wood has its modulus along the grain.
+const TwNamedMaterial tw_materials[] = {
+    {"steel", {200e9, 7850, 0.3}},
+    {"aluminium", {69e9, 2700, 0.33}},
+    {"brass", {100e9, 8500, 0.34}},
+    {"bronze", {110e9, 8700, 0.34}},
+    {"glass", {70e9, 2500, 0.22}},
+    {"spruce", {11e9, 420, 0.3}},
+    {"maple", {12e9, 650, 0.3}},
+    {"rosewood", {16e9, 850, 0.3}},
+    {"nylon", {4e9, 1140, 0.4}},
+    {"gut", {5e9, 1300, 0.4}},
+    {"mylar", {4e9, 1390, 0.38}},
+    {"skin", {1e9, 1100, 0.4}},
+    {0},
+};
+
+static const TwField exciter_fields[] = {
+    {EXCITER(type, CHOICE), .choices = exciter_types, .flags = TW_FIELD_REQUIRED,
+     .help = "The kind of exciter"},
+    {EXCITER(body, BODY), ONLY_BODY, .help = "What it acts on"},
+    {EXCITER(at, POSITION), PLACE("0.12", "[0.31, 0.43]"), .help = "Where it acts"},
+    {EXCITER(keys, KEYS), .fallback = "0..127", .help = "The keys that fire it"},
+    {EXCITER(gain, CURVE), .types = IMPULSE | INPUT, GAIN, .help = "At 0 dB, a sample of 1.0 is 10 N"},
+    {EXCITER(hardness, CURVE), .types = MALLET, RANGE(0, 1), .fallback = "0.5",
+     .help = "Sets the contact time, from 4 ms to 0.25 ms, when `stiffness` is left out"},
+    {EXCITER(hardness, CURVE), .types = PLUCK, RANGE(0, 1), .fallback = "1",
+     .help = "How suddenly it lets go"},
+    {EXCITER(mass, CURVE), .types = MALLET, .units = masses, RANGE(1e-6, 100),
+     .otherwise = "chosen to suit the body", .help = "The mass of the head"},
+    {EXCITER(stiffness, CURVE), .types = MALLET, RANGE(1, 1e20), .otherwise = "from `hardness`",
+     .help = "K in force = K compression^exponent, in newtons and metres"},
+    {EXCITER(exponent, CURVE), .types = MALLET, RANGE(1, 5), .fallback = "2.3",
+     .help = "Above 1, a harder strike is brighter"},
+    {EXCITER(speed, CURVE), .types = MALLET, .units = speeds, RANGE(1e-3, 100), .fallback = "4 m/s",
+     .help = "Its speed at velocity 127"},
+    {EXCITER(force, CURVE), .types = PLUCK, .units = forces, RANGE(1e-4, 1e4), .fallback = "2 N",
+     .help = "Its pull at velocity 127"},
+    {EXCITER(rise, CURVE), .types = PLUCK, .units = seconds, RANGE(1e-4, 1), .fallback = "20 ms",
+     .help = "How long it pulls before it lets go"},
+    {0},
+};
+
+static const TwField link_fields[] = {
+    {LINK(type, CHOICE), .choices = link_types, .flags = TW_FIELD_REQUIRED,
+     .help = "A feed goes one way, a spring both"},
+    {LINK(from, BODY), ONLY_BODY, .help = "The first body"},
+    {LINK(from_at, POSITION), .types = FEED, PLACE("1", "[0.72, 0.64]"),
+     .help = "The place on the first body"},
+    {LINK(from_at, POSITION), .types = SPRING, FAR_PLACE},
+    {LINK(to, BODY), ONLY_BODY, .help = "The second body"},
+    {LINK(to_at, POSITION), FAR_PLACE, .help = "The place on the second body"},
+    {LINK(gain, CURVE), .types = FEED, GAIN,
+     .help = "At 0 dB it passes on the force at a string's end, and elsewhere turns 1 m/s into 1 N"},
+    {LINK(stiffness, CURVE), .types = SPRING, .units = stiffnesses, RANGE(0, 1e12), .fallback = "1000 N/m",
+     .help = "The force for each metre of stretch"},
+    {0},
+};
+
+static const TwField pickup_fields[] = {
+    {PICKUP(body, BODY), ONLY_BODY, .help = "What it listens to"},
+    {PICKUP(at, POSITION), FAR_PLACE, .help = "Where it reads the velocity"},
+    {PICKUP(gain, CURVE), GAIN,
+     .help = "At 0 dB, 1.0 is 10 m/s on a string or membrane and 1 m/s on a plate"},
+    {PICKUP(pan, CURVE), RANGE(-1, 1), .flags = TW_FIELD_ADDITIVE, .otherwise = "not panned",
+     .help = "Left to right, at constant power. If any pickup has it, all mix to stereo"},
+    {0},
+};
+
+static const TwField control_fields[] = {
+    {FIELD(TwControlSpec, cc, INTEGER), RANGE(0, 119), .otherwise = "no controller",
+     .help = "A MIDI controller"},
+    {FIELD(TwControlSpec, set, TARGETS), .flags = TW_FIELD_REQUIRED,
+     .help = "The values that it moves, and what its two ends do to each"},
+    {0},
+};
+
+#define SECTION(member, part, limit)                                                                         \
+    .name = #member, .max_parts = (limit), .part_size = sizeof(part),                                        \
+    .parts_offset = offsetof(TwPreset, member), .count_offset = offsetof(TwPreset, n_##member)
+
+const TwSection tw_sections[] = {
+    {SECTION(bodies, TwBodySpec, TW_MAX_BODIES), .noun = "body", .fields = body_fields, .types = body_types},
+    {SECTION(exciters, TwExciterSpec, TW_MAX_EXCITERS), .noun = "exciter", .fields = exciter_fields,
+     .types = exciter_types, .fallback = "mallet: {type: mallet}"},
+    {SECTION(links, TwLinkSpec, TW_MAX_LINKS), .noun = "link", .fields = link_fields, .types = link_types},
+    {SECTION(pickups, TwPickupSpec, TW_MAX_PICKUPS), .noun = "pickup", .fields = pickup_fields,
+     .fallback = "out: {}", .fallback_on_last_body = true},
+    {SECTION(controls, TwControlSpec, TW_MAX_CONTROLS), .noun = "control", .fields = control_fields},
+    {0},
+};
+
+#define HAS_HEAD(part) (offsetof(part, name) == 0 && offsetof(part, mark) == offsetof(TwPartHead, mark))
+static_assert(HAS_HEAD(TwBodySpec) && HAS_HEAD(TwExciterSpec) && HAS_HEAD(TwLinkSpec) &&
+                  HAS_HEAD(TwPickupSpec) && HAS_HEAD(TwControlSpec),
+              "every part begins as TwPartHead does");
+static_assert(sizeof(TwBodyType) == sizeof(int), "a choice is stored as an int");
+
+const char *tw_body_type_name(TwBodyType type)
+{
+    return body_types[type];
+}

@@ -1,0 +1,300 @@
+#include "engine/preset/tree.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct Builder {
+    TwReader *reader;
+    const TwSource *source;
+    yaml_document_t document;
+    size_t n_bytes;
+    int depth;
+    bool in_json;  // Under a key in double quotes, where a program wrote the commas.
+} Builder;
+
+TwNode *tw_node_find(const TwNode *map, const char *key)
+{
+    for (TwNode *entry = map->kind == TW_NODE_MAP ? map->first : NULL; entry; entry = entry->next)
+        if (strcmp(entry->key, key) == 0)
+            return entry;
+    return NULL;
+}
+
+bool tw_node_given(const TwNode *node)
+{
+    return node && node->kind != TW_NODE_EMPTY && node->kind != TW_NODE_NULL;
+}
+
+bool tw_node_append(TwReader *reader, TwNode *parent, TwNode *entry)
+{
+    if (parent->n_entries == TW_MAX_ENTRIES)
+        return TW_REJECT(reader, parent->mark, "too many entries; at most %d are allowed", TW_MAX_ENTRIES);
+    TwNode **end = &parent->first;
+    while (*end)
+        end = &(*end)->next;
+    *end = entry;
+    entry->next = NULL;
+    parent->n_entries++;
+    return true;
+}
+
+TwText tw_node_describe(const TwNode *node)
+{
+    if (node->kind == TW_NODE_LIST)
+        return (TwText){"a list"};
+    if (node->kind == TW_NODE_MAP)
+        return (TwText){"a map"};
+    return node->kind == TW_NODE_EMPTY ? (TwText){"nothing"} : tw_quote(node->text);
+}
+
+bool tw_reject_decimal_comma(TwReader *reader, const TwNode *whole, const char *fraction)
+{
+    return TW_REJECT(
+        reader, whole->mark,
+        "'%.20s,%.20s' looks like a decimal comma; write %.20s.%.20s, or put a space after a comma "
+        "that separates values",
+        whole->text, fraction, whole->text, fraction);
+}
+
+static const yaml_node_t *node_at(Builder *builder, int id)
+{
+    return yaml_document_get_node(&builder->document, id);
+}
+
+// The text of a scalar without quotes; NULL for any other node.
+static const char *plain_text(const yaml_node_t *yaml)
+{
+    const bool plain = yaml->type == YAML_SCALAR_NODE && yaml->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    return plain ? (const char *)yaml->data.scalar.value : NULL;
+}
+
+// Whether only a comma stands between a whole number and more digits.
+static bool splits_number(const yaml_node_t *before, const yaml_node_t *after)
+{
+    const char *whole = plain_text(before);
+    const char *fraction = plain_text(after);
+    if (!whole || !fraction || after->start_mark.index != before->end_mark.index + 1)
+        return false;
+    whole += whole[0] == '-' || whole[0] == '+';
+    return whole[0] && !whole[strspn(whole, "0123456789")] && isdigit((unsigned char)fraction[0]) &&
+           !strchr(fraction, '.');
+}
+
+static bool spend(Builder *builder, size_t n_bytes, TwMark mark)
+{
+    builder->n_bytes += n_bytes;
+    return builder->n_bytes <= TW_MAX_TREE_BYTES ||
+           TW_REJECT(builder->reader, mark,
+                     "too many values, counting each use of an alias; at most %d MB fit",
+                     TW_MAX_TREE_BYTES >> 20);
+}
+
+// The bytes of a space, line break, tab or no-break space at the start of the text.
+static size_t space_length(const char *text)
+{
+    if (text[0] && strchr(" \t\r\n", text[0]))
+        return 1;
+    if (strncmp(text, "\u00A0", 2) == 0)
+        return 2;
+    return strncmp(text, "\u202F", 3) == 0 ? 3 : 0;
+}
+
+// Copies a scalar as one line, with single spaces and none at its ends.
+static const char *copy_text(Builder *builder, const yaml_node_t *yaml, TwMark mark)
+{
+    const char *from = (const char *)yaml->data.scalar.value;
+    const size_t length = yaml->data.scalar.length;
+    char *text = spend(builder, length, mark) ? tw_reader_allocate(builder->reader, length + 1, 1) : NULL;
+    if (!text)
+        return NULL;
+    size_t n = 0;
+    for (size_t i = 0; i < length;) {
+        const size_t n_space = space_length(from + i);
+        if (n_space == 0 && tw_control_length(from + i) > 0) {
+            tw_explain_at(builder->reader->error, mark, "control characters are not allowed");
+            return NULL;
+        }
+        if (n_space == 0)
+            text[n++] = from[i];
+        else if (n > 0 && text[n - 1] != ' ')
+            text[n++] = ' ';
+        i += n_space ? n_space : 1;
+    }
+    if (n > 0 && text[n - 1] == ' ')
+        text[n - 1] = '\0';
+    return text;
+}
+
+static bool fill_scalar(Builder *builder, const yaml_node_t *yaml, TwNode *node)
+{
+    const char *plain = plain_text(yaml);
+    node->kind = TW_NODE_TEXT;
+    if (plain && !plain[0])
+        node->kind = TW_NODE_EMPTY;
+    else if (plain && (strcasecmp(plain, "null") == 0 || strcmp(plain, "~") == 0))
+        node->kind = TW_NODE_NULL;
+    node->text = copy_text(builder, yaml, node->mark);
+    return node->text != NULL;
+}
+
+static const char *copy_key(Builder *builder, const yaml_node_t *yaml, TwMark mark)
+{
+    if (yaml->type == YAML_SCALAR_NODE && yaml->data.scalar.length <= TW_MAX_KEY_BYTES)
+        return copy_text(builder, yaml, mark);
+    tw_explain_at(builder->reader->error, mark, "a key must be a name of at most %d bytes", TW_MAX_KEY_BYTES);
+    return NULL;
+}
+
+// NOLINTBEGIN(misc-no-recursion): build() stops at TW_MAX_NESTING.
+static TwNode *build(Builder *builder, const yaml_node_t *yaml, const char *path);
+
+static bool fill_list(Builder *builder, const yaml_node_t *yaml, TwNode *list)
+{
+    list->kind = TW_NODE_LIST;
+    const yaml_node_t *previous = NULL;
+    for (const int *id = yaml->data.sequence.items.start; id < yaml->data.sequence.items.top; id++) {
+        const yaml_node_t *item = node_at(builder, *id);
+        TwNode *entry = build(builder, item, list->mark.path);
+        if (!entry || !tw_node_append(builder->reader, list, entry))
+            return false;
+        entry->splits_number = previous && !builder->in_json && splits_number(previous, item);
+        previous = item;
+    }
+    return true;
+}
+
+static TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *map)
+{
+    const yaml_node_t *yaml_key = node_at(builder, pair->key);
+    TwMark mark = tw_source_mark(builder->source, yaml_key->start_mark, map->mark.path);
+    const char *key = copy_key(builder, yaml_key, mark);
+    mark.path = key ? tw_reader_path(builder->reader, map->mark.path, key) : NULL;
+    if (!mark.path)
+        return NULL;
+    const TwNode *earlier = tw_node_find(map, key);
+    if (earlier) {
+        TwText where = {0};
+        if (builder->source->is_file)
+            tw_text_add(&where, ", first given on line %d", earlier->key_mark.line);
+        tw_explain_at(builder->reader->error, mark, "duplicate key%s; give each key once", where.chars);
+        return NULL;
+    }
+    builder->in_json = yaml_key->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    TwNode *entry = build(builder, node_at(builder, pair->value), mark.path);
+    if (!entry || !tw_node_append(builder->reader, map, entry))
+        return NULL;
+    entry->key = key;
+    entry->key_mark = mark;
+    return entry;
+}
+
+static bool merge_map(TwReader *reader, TwNode *map, const TwNode *other)
+{
+    if (other->kind != TW_NODE_MAP)
+        return TW_REJECT(reader, other->mark, "<< merges maps, but found %s", tw_node_describe(other).chars);
+    for (TwNode *entry = other->first, *next = NULL; entry; entry = next) {
+        next = entry->next;
+        if (!tw_node_find(map, entry->key) && !tw_node_append(reader, map, entry))
+            return false;
+    }
+    return true;
+}
+
+// Adds what the map lacks from the value of `<<`: a map, or a list of them in which the first wins.
+static bool merge(Builder *builder, const yaml_node_t *yaml, TwNode *map)
+{
+    const TwNode *merged = build(builder, yaml, map->mark.path);
+    if (!merged)
+        return false;
+    for (const TwNode *other = merged->kind == TW_NODE_LIST ? merged->first : merged; other;
+         other = other->next)
+        if (!merge_map(builder->reader, map, other))
+            return false;
+    return true;
+}
+
+// YAML reads {decay: 0,5} as a decay of 0 and a key 5 without a value.
+static bool is_stray_fraction(Builder *builder, const yaml_node_pair_t *pair)
+{
+    const char *value = plain_text(node_at(builder, pair->value));
+    return value && !value[0] && splits_number(node_at(builder, pair[-1].value), node_at(builder, pair->key));
+}
+
+static bool fill_map(Builder *builder, const yaml_node_t *yaml, TwNode *map)
+{
+    map->kind = TW_NODE_MAP;
+    const yaml_node_t *merged = NULL;
+    const TwNode *previous = NULL;
+    const yaml_node_pair_t *end = yaml->data.mapping.pairs.top;
+    for (const yaml_node_pair_t *pair = yaml->data.mapping.pairs.start; pair < end; pair++) {
+        const yaml_node_t *yaml_key = node_at(builder, pair->key);
+        const char *key = plain_text(yaml_key);
+        if (key && previous && is_stray_fraction(builder, pair))
+            return tw_reject_decimal_comma(builder->reader, previous, key);
+        if (!key || strcmp(key, "<<") != 0) {
+            previous = add_pair(builder, pair, map);
+            if (!previous)
+                return false;
+        } else if (merged) {
+            return TW_REJECT(builder->reader,
+                             tw_source_mark(builder->source, yaml_key->start_mark, map->mark.path),
+                             "duplicate key <<; merge several maps as <<: [*first, *second]");
+        } else {
+            merged = node_at(builder, pair->value);
+        }
+    }
+    return !merged || merge(builder, merged, map);
+}
+
+static bool fill(Builder *builder, const yaml_node_t *yaml, TwNode *node)
+{
+    static const char standard[] = "tag:yaml.org,2002:";
+    const char *tag = (const char *)yaml->tag;
+    if (strncmp(tag, standard, sizeof standard - 1) != 0)
+        return TW_REJECT(builder->reader, node->mark, "the tag %s has no meaning here", tw_quote(tag).chars);
+    if (yaml->type == YAML_SCALAR_NODE)
+        return fill_scalar(builder, yaml, node);
+    if (builder->depth > TW_MAX_NESTING)
+        return TW_REJECT(builder->reader, node->mark,
+                         "nested too deeply, or an alias contains itself; at most %d levels are allowed",
+                         TW_MAX_NESTING);
+    return yaml->type == YAML_SEQUENCE_NODE ? fill_list(builder, yaml, node) : fill_map(builder, yaml, node);
+}
+
+static TwNode *build(Builder *builder, const yaml_node_t *yaml, const char *path)
+{
+    const TwMark mark = tw_source_mark(builder->source, yaml->start_mark, path);
+    if (!spend(builder, sizeof(TwNode) + strlen(path), mark))
+        return NULL;
+    TwNode *node = tw_reader_allocate(builder->reader, 1, sizeof *node);
+    if (!node)
+        return NULL;
+    *node = (TwNode){.text = "", .mark = mark, .key_mark = mark};
+    builder->depth++;
+    const bool filled = fill(builder, yaml, node);
+    builder->depth--;
+    return filled ? node : NULL;
+}
+// NOLINTEND(misc-no-recursion)
+
+TwNode *tw_tree_read(TwReader *reader, const TwSource *source)
+{
+    Builder builder = {.reader = reader, .source = source};
+    if (!tw_load_document(reader, source, &builder.document))
+        return NULL;
+    const yaml_node_t nothing = {
+        .type = YAML_SCALAR_NODE,
+        .tag = (yaml_char_t *)YAML_NULL_TAG,
+        .data.scalar = {.value = (yaml_char_t *)"", .style = YAML_PLAIN_SCALAR_STYLE},
+    };
+    const yaml_node_t *yaml = yaml_document_get_root_node(&builder.document);
+    TwNode *root = build(&builder, yaml ? yaml : &nothing, source->mark.path);
+    yaml_document_delete(&builder.document);
+    return root;
+}
+
+TwNode *tw_tree_read_at(TwReader *reader, const char *text, TwMark mark)
+{
+    return tw_tree_read(reader, &(TwSource){.text = text, .n_bytes = strlen(text), .mark = mark});
+}

@@ -1,0 +1,57 @@
+// Reading the tree into typed values, as the schema describes them.
+#pragma once
+
+#include "engine/preset/schema.h"
+#include "engine/preset/tree.h"
+
+// ---- quantity.c ----
+
+typedef struct TwQuantity {
+    double value;  // In the field's own unit.
+    bool metres;   // A position that was written as a length.
+} TwQuantity;
+
+// A number with its unit, or a note name for a pitch, within the field's range.
+bool tw_read_quantity(TwReader *reader, const TwField *field, const TwNode *node, TwQuantity *quantity);
+
+// The equal-tempered pitch of a key.
+double tw_key_hz(const TwPreset *preset, int key);
+
+// Says what was found, and what the field allows.
+bool tw_reject_value(TwReader *reader, const TwField *field, const TwNode *node);
+
+// Refuses a list in which a decimal comma may have split a number.
+bool tw_check_commas(TwReader *reader, const TwNode *list);
+
+// ---- curves.c ----
+
+bool tw_constant_curve(TwReader *reader, double value, TwCurve *curve);
+bool tw_read_curve(TwReader *reader, const TwField *field, const TwNode *node, TwCurve *curve);
+bool tw_read_course(TwReader *reader, const TwField *field, const TwNode *node, TwBodySpec *body);
+
+// A size, number of cells or position on that body.
+bool tw_read_vector(TwReader *reader, const TwField *field, const TwNode *node, const TwBodySpec *body,
+                    TwVector *vector);
+
+// ---- values.c ----
+
+// Reads a field of any kind but TW_KIND_PARTS into its part. `body` is the body that the part is or lies on.
+bool tw_read_value(TwReader *reader, const TwField *field, const TwNode *node, const TwBodySpec *body,
+                   void *part);
+
+// Refuses a key that is not among the fields for this type of `noun`.
+bool tw_reject_key(TwReader *reader, const TwField *fields, int type, const char *noun, const char *key,
+                   TwMark mark);
+
+// Refuses the first such key in a map.
+bool tw_check_keys(TwReader *reader, const TwField *fields, int type, const char *noun, const TwNode *map);
+
+// ---- controls.c ----
+
+// After the parts that the paths name.
+bool tw_read_targets(TwReader *reader, const TwField *field, const TwNode *node, TwTargets *targets);
+
+// ---- parts.c ----
+
+// Fills reader->preset from the root map.
+bool tw_read_preset(TwReader *reader, const TwNode *root);
