@@ -1,0 +1,141 @@
+#include "audio_io/midi_track.h"
+
+#include "engine/error.h"
+
+#include <stdlib.h>
+
+enum {
+    PROGRAM_CHANGE = 0xC0,
+    CHANNEL_PRESSURE = 0xD0,
+    SYSEX = 0xF0,
+    SYSEX_CONTINUED = 0xF7,
+    META = 0xFF,
+    META_END_OF_TRACK = 0x2F,
+    META_TEMPO = 0x51,
+};
+
+typedef struct Track {
+    TwTimeline *timeline;
+    TwBytes bytes;
+    uint64_t tick;
+    // The standard lets meta and system-exclusive events cancel it, but files in use count on it lasting.
+    uint8_t running_status;
+    TwError *error;
+} Track;
+
+TwStatus tw_timeline_add(TwTimeline *timeline, TwTickEvent event, TwError *error)
+{
+    if (timeline->n_events == timeline->capacity) {
+        const size_t capacity = 2 * timeline->capacity + 256;
+        TwTickEvent *events = realloc(timeline->events, capacity * sizeof *events);
+        if (!events)
+            return TW_OUT_OF_MEMORY(error);
+        timeline->events = events;
+        timeline->capacity = capacity;
+    }
+    event.order = timeline->n_events;
+    timeline->events[timeline->n_events++] = event;
+    return TW_OK;
+}
+
+static TwStatus need(const Track *track, size_t n_bytes)
+{
+    if (tw_bytes_left(track->bytes) < n_bytes)
+        return TW_FAIL(track->error, TW_BAD_FILE, "the track ends in the middle of an event");
+    return TW_OK;
+}
+
+// A variable-length quantity: seven bits a byte, with the top bit set on all but the last.
+static TwStatus read_quantity(Track *track, uint32_t *value)
+{
+    *value = 0;
+    for (int i = 0; i < 4; i++) {
+        if (need(track, 1))
+            return TW_BAD_FILE;
+        const uint8_t byte = *track->bytes.at++;
+        *value = *value << 7 | (byte & 0x7Fu);
+        if (byte < 0x80)
+            return TW_OK;
+    }
+    return TW_FAIL(track->error, TW_BAD_FILE, "a time or length is longer than four bytes");
+}
+
+static TwStatus read_payload(Track *track, TwBytes *payload)
+{
+    uint32_t length;
+    if (read_quantity(track, &length) || need(track, length))
+        return TW_BAD_FILE;
+    *payload = (TwBytes){track->bytes.at, track->bytes.at + length};
+    track->bytes.at = payload->end;
+    return TW_OK;
+}
+
+static TwStatus read_meta(Track *track)
+{
+    if (need(track, 1))
+        return TW_BAD_FILE;
+    const uint8_t type = *track->bytes.at++;
+    TwBytes payload;
+    if (read_payload(track, &payload))
+        return TW_BAD_FILE;
+    if (type == META_END_OF_TRACK)
+        track->bytes.at = track->bytes.end;
+    if (type != META_TEMPO)
+        return TW_OK;
+    const uint32_t tempo_us = tw_bytes_left(payload) >= 3 ? tw_bytes_number(&payload, 3) : 0;
+    if (tempo_us == 0)
+        return TW_FAIL(track->error, TW_BAD_FILE, "a tempo is zero or shorter than three bytes");
+    return tw_timeline_add(track->timeline, (TwTickEvent){.tick = track->tick, .tempo_us = tempo_us},
+                           track->error);
+}
+
+static TwStatus read_channel_data(Track *track)
+{
+    TwTickEvent event = {.tick = track->tick, .status = track->running_status};
+    if (!event.status)
+        return TW_FAIL(track->error, TW_BAD_FILE, "data comes before any status byte");
+    const int kind = event.status & 0xF0;
+    const bool has_two = kind != PROGRAM_CHANGE && kind != CHANNEL_PRESSURE;
+    if (need(track, has_two ? 2 : 1))
+        return TW_BAD_FILE;
+    event.data1 = *track->bytes.at++;
+    event.data2 = has_two ? *track->bytes.at++ : 0;
+    if ((event.data1 | event.data2) >= 0x80)
+        return TW_FAIL(track->error, TW_BAD_FILE, "a data byte is above 127");
+    return tw_timeline_add(track->timeline, event, track->error);
+}
+
+static TwStatus read_event(Track *track)
+{
+    uint32_t delta;
+    if (read_quantity(track, &delta) || need(track, 1))
+        return TW_BAD_FILE;
+    track->tick += delta;
+    if (*track->bytes.at < 0x80)
+        return read_channel_data(track);
+
+    const uint8_t status = *track->bytes.at++;
+    if (status < SYSEX) {
+        track->running_status = status;
+        return read_channel_data(track);
+    }
+    if (status == META)
+        return read_meta(track);
+    TwBytes skipped;
+    if (status == SYSEX || status == SYSEX_CONTINUED)
+        return read_payload(track, &skipped);
+    return TW_FAIL(track->error, TW_BAD_FILE, "status 0x%02X does not belong in a file", status);
+}
+
+TwStatus tw_timeline_add_track(TwTimeline *timeline, TwBytes *track, uint64_t first_tick, TwError *error)
+{
+    Track reading = {.timeline = timeline, .bytes = *track, .tick = first_tick, .error = error};
+    for (; tw_bytes_left(*track) > 0; *track = reading.bytes) {
+        const TwStatus status = read_event(&reading);
+        if (status)
+            return status;
+    }
+    if (reading.tick > timeline->end_tick)
+        timeline->end_tick = reading.tick;
+    return TW_OK;
+}

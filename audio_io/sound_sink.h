@@ -1,0 +1,26 @@
+// libsndfile writing into a staged file, with every failed write noticed: on its own it drops those that
+// happen while it closes a file.
+#pragma once
+
+#include "audio_io/staged_file.h"
+
+#include <sndfile.h>
+
+// All zeros is a sink that was never opened. It must not move while open. Every function is [setup].
+typedef struct TwSoundSink {
+    TwStagedFile file;
+    SNDFILE *sound;
+    sf_count_t position, length;
+    int failure;  // The errno of the first write that failed.
+} TwSoundSink;
+
+// The sink must be discarded in the end, even after a failure.
+TwStatus tw_sound_sink_open(TwSoundSink *sink, const char *path, SF_INFO info, TwError *error);
+
+// Whether everything given to `sound` so far was written.
+TwStatus tw_sound_sink_check(const TwSoundSink *sink, TwError *error);
+
+// Completes the header. `file` is then ready to be committed or kept.
+TwStatus tw_sound_sink_close(TwSoundSink *sink, TwError *error);
+
+void tw_sound_sink_discard(TwSoundSink *sink);

@@ -1,0 +1,218 @@
+#include "audio_io/sound_writer.h"
+
+#include "audio_io/file_error.h"
+#include "audio_io/sound_sink.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    MASTER_FORMAT = SF_FORMAT_RF64 | SF_FORMAT_FLOAT,
+    MAX_AIFF_BYTES = INT32_MAX - 4096,  // Its chunk lengths are signed, and the header needs room.
+    CHUNK_SAMPLES = 8192,
+};
+
+typedef struct Encoding {
+    int format;  // libsndfile's.
+    int bits;
+} Encoding;
+
+struct TwSoundWriter {
+    char *path;
+    SF_INFO info;  // Of the target.
+    int bits;
+    uint64_t n_samples;
+    float peak;
+    TwSoundSink master;
+    TwSoundSink converted;  // The master in the target's format, where that differs.
+    char kept[PATH_MAX];
+};
+
+static int container_of(const char *extension)
+{
+    static const struct {
+        const char *extension;
+        int container;
+    } known[] = {{"", SF_FORMAT_RF64},      {".wav", SF_FORMAT_RF64},  {".wave", SF_FORMAT_RF64},
+                 {".flac", SF_FORMAT_FLAC}, {".aiff", SF_FORMAT_AIFF}, {".aif", SF_FORMAT_AIFF},
+                 {".aifc", SF_FORMAT_AIFF}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (strcasecmp(extension, known[i].extension) == 0)
+            return known[i].container;
+    return 0;
+}
+
+static TwStatus choose_encoding(const char *path, TwSampleFormat format, Encoding *encoding, TwError *error)
+{
+    const int container = container_of(tw_path_extension(path));
+    if (!container)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "cannot write %s: its name must end in .wav, .flac or .aiff",
+                       path);
+    if (container == SF_FORMAT_FLAC && format == TW_SAMPLES_FLOAT)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "cannot write %s: FLAC holds pcm24 or pcm16, not float", path);
+    if (format == TW_SAMPLES_PCM16)
+        *encoding = (Encoding){container | SF_FORMAT_PCM_16, 16};
+    else if (format == TW_SAMPLES_PCM24 || container == SF_FORMAT_FLAC)
+        *encoding = (Encoding){container | SF_FORMAT_PCM_24, 24};
+    else
+        *encoding = (Encoding){container | SF_FORMAT_FLOAT, 32};
+    return TW_OK;
+}
+
+TwStatus tw_sound_format_check(const char *path, TwSampleFormat format, TwError *error)
+{
+    Encoding unused;
+    return choose_encoding(path, format, &unused, error);
+}
+
+static TwStatus start(TwSoundWriter *writer, int rate, int n_channels, TwSampleFormat format, TwError *error)
+{
+    Encoding encoding;
+    const TwStatus status = choose_encoding(writer->path, format, &encoding, error);
+    if (status)
+        return status;
+    writer->bits = encoding.bits;
+    writer->info = (SF_INFO){.samplerate = rate, .channels = n_channels, .format = encoding.format};
+    if (!sf_format_check(&writer->info))
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "cannot write %s: this kind of file cannot hold %d channels",
+                       writer->path, n_channels);
+    SF_INFO master = writer->info;
+    master.format = MASTER_FORMAT;
+    return tw_sound_sink_open(&writer->master, writer->path, master, error);
+}
+
+TwStatus tw_sound_writer_new(const char *path, int rate, int n_channels, TwSampleFormat format,
+                             TwSoundWriter **writer, TwError *error)
+{
+    *writer = NULL;
+    TwSoundWriter *made = calloc(1, sizeof *made);
+    if (!made)
+        return TW_OUT_OF_MEMORY(error);
+    made->path = strdup(path);
+    const TwStatus status =
+        made->path ? start(made, rate, n_channels, format, error) : (TwStatus)TW_OUT_OF_MEMORY(error);
+    if (status)
+        tw_sound_writer_free(made);
+    else
+        *writer = made;
+    return status;
+}
+
+void tw_sound_writer_free(TwSoundWriter *writer)
+{
+    if (!writer)
+        return;
+    tw_sound_sink_discard(&writer->master);
+    tw_sound_sink_discard(&writer->converted);
+    free(writer->path);
+    free(writer);
+}
+
+TwStatus tw_sound_writer_write(TwSoundWriter *writer, const float *samples, size_t n_frames, TwError *error)
+{
+    const size_t n_samples = n_frames * (size_t)writer->info.channels;
+    for (size_t i = 0; i < n_samples; i++)
+        if (fabsf(samples[i]) > writer->peak)
+            writer->peak = fabsf(samples[i]);
+    writer->n_samples += n_samples;
+    sf_write_float(writer->master.sound, samples, (sf_count_t)n_samples);
+    return tw_sound_sink_check(&writer->master, error);
+}
+
+float tw_sound_writer_peak(const TwSoundWriter *writer)
+{
+    return writer->peak;
+}
+
+static bool is_pcm(const TwSoundWriter *writer)
+{
+    return (writer->info.format & SF_FORMAT_SUBMASK) != SF_FORMAT_FLOAT;
+}
+
+bool tw_sound_writer_clips(const TwSoundWriter *writer)
+{
+    return is_pcm(writer) && writer->peak > 1.0f;
+}
+
+// Rounds to the nearest step, in the top bits of an int. libsndfile's own conversion either wraps or
+// truncates, depending on its settings.
+static int quantise(float sample, int bits)
+{
+    const long full_scale = 1L << (bits - 1);
+    const long step = lrint((double)sample * (double)full_scale);
+    return (int)((step < full_scale ? step : full_scale - 1) * (1L << (32 - bits)));
+}
+
+static void write_converted(TwSoundWriter *writer, const float *samples, sf_count_t n_samples)
+{
+    if (!is_pcm(writer)) {
+        sf_write_float(writer->converted.sound, samples, n_samples);
+        return;
+    }
+    int steps[CHUNK_SAMPLES];
+    for (sf_count_t i = 0; i < n_samples; i++)
+        steps[i] = quantise(samples[i], writer->bits);
+    sf_write_int(writer->converted.sound, steps, n_samples);
+}
+
+static TwStatus convert(TwSoundWriter *writer, TwError *error)
+{
+    SF_INFO info = {0};
+    SNDFILE *master = sf_open_fd(writer->master.file.descriptor, SFM_READ, &info, SF_FALSE);
+    if (!master)
+        return tw_cannot_write(error, writer->path, sf_strerror(NULL));
+    TwStatus status = tw_sound_sink_open(&writer->converted, writer->path, writer->info, error);
+    for (uint64_t n_done = 0; !status && n_done < writer->n_samples;) {
+        float samples[CHUNK_SAMPLES];
+        const sf_count_t n_read =
+            sf_read_float(master, samples, CHUNK_SAMPLES - CHUNK_SAMPLES % info.channels);
+        write_converted(writer, samples, n_read);
+        n_done += (uint64_t)n_read;
+        status = n_read > 0
+                     ? tw_sound_sink_check(&writer->converted, error)
+                     : tw_cannot_write(error, writer->path, "its temporary file could not be read back");
+    }
+    sf_close(master);
+    if (!status)
+        status = tw_sound_sink_close(&writer->converted, error);
+    return status ? status : tw_staged_file_commit(&writer->converted.file, error);
+}
+
+static TwStatus keep_float(TwSoundWriter *writer, const char *cause, TwError *error)
+{
+    if (writer->master.file.is_device)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "%s %s", writer->path, cause);
+    const TwStatus status = tw_staged_file_keep(&writer->master.file, "float", ".wav", writer->kept, error);
+    if (status)
+        return status;
+    return TW_FAIL(error, TW_BAD_ARGUMENT, "%s %s; the float audio is kept in %s", writer->path, cause,
+                   writer->kept);
+}
+
+TwStatus tw_sound_writer_finish(TwSoundWriter *writer, TwError *error)
+{
+    const TwStatus status = tw_sound_sink_close(&writer->master, error);
+    if (status)
+        return status;
+    if (tw_sound_writer_clips(writer))
+        return keep_float(writer, "would clip", error);
+    if ((writer->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_AIFF &&
+        writer->n_samples * (uint64_t)(writer->bits / 8) > MAX_AIFF_BYTES)
+        return keep_float(writer, "would pass the 2 GiB that AIFF allows", error);
+    if (writer->info.format == MASTER_FORMAT || writer->master.file.is_device)
+        return tw_staged_file_commit(&writer->master.file, error);
+    return convert(writer, error);
+}
+
+TwStatus tw_sound_writer_keep_partial(TwSoundWriter *writer, const char **kept, TwError *error)
+{
+    *kept = NULL;
+    TwStatus status = tw_sound_sink_close(&writer->master, error);
+    if (status || writer->master.file.is_device || writer->n_samples == 0)
+        return status;
+    status = tw_staged_file_keep(&writer->master.file, "partial", ".wav", writer->kept, error);
+    if (!status)
+        *kept = writer->kept;
+    return status;
+}
