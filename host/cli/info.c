@@ -1,0 +1,107 @@
+// `tautwave info`
+#include "engine/error.h"
+#include "host/cli/commands.h"
+#include "host/cli/json.h"
+#include "host/cli/message.h"
+#include "host/cli/player.h"
+
+#include <stdlib.h>
+
+static void print_body(const TwBodyInfo *body)
+{
+    putchar('\n');
+    print_line("%s: %s", body->name, body->type);
+    printf("  cells         ");
+    for (int axis = 0; axis < body->n_axes; axis++)
+        printf("%s%d", axis ? " x " : "", body->cells[axis]);
+    printf("\n  size          ");
+    for (int axis = 0; axis < body->n_axes; axis++)
+        printf("%s%.4g", axis ? " x " : "", body->size_m[axis]);
+    printf(" m\n  copies        %s%d\n", body->copies > 1 ? "up to " : "", body->copies);
+    printf("  placement     %s, in stage %d\n", body->placement, body->stage);
+    printf("  valid to      %.0f Hz\n  lowest modes  ", body->valid_hz);
+    for (int mode = 0; mode < body->n_modes; mode++)
+        printf("%s%.2f", mode ? ", " : "", body->modes_hz[mode]);
+    printf(" Hz\n");
+}
+
+static void print_text(const Player *player, const TwBodyInfo *bodies)
+{
+    const TwInstrumentInfo info = player->info;
+    const char *name = tw_preset_name(player->preset), *description = tw_preset_description(player->preset);
+    print_line("%s%s%s", name, *name && *description ? ": " : "", description);
+    printf("  rate          %d Hz\n  inputs        %d\n  outputs       %d\n", info.rate, info.n_inputs,
+           info.n_outputs);
+    if (info.voices > 0)
+        printf("  voices        %d\n", info.voices);
+    printf("  memory        %.3f MB\n", 1e-6 * (double)info.memory_bytes);
+    if (info.default_key >= 0)
+        printf("  shown at key  %d\n", info.default_key);
+    for (int i = 0; i < info.n_bodies; i++)
+        print_body(&bodies[i]);
+}
+
+static void add_body(cJSON *object, const TwBodyInfo *body)
+{
+    cJSON_AddStringToObject(object, "name", body->name);
+    cJSON_AddStringToObject(object, "type", body->type);
+    cJSON_AddItemToObject(object, "cells", cJSON_CreateIntArray(body->cells, body->n_axes));
+    cJSON_AddItemToObject(object, "size", cJSON_CreateDoubleArray(body->size_m, body->n_axes));
+    cJSON_AddStringToObject(object, "placement", body->placement);
+    json_add_numbers(
+        object, (const JsonNumber[]){
+                    {"stage", body->stage}, {"copies", body->copies}, {"valid_hz", body->valid_hz}, {0}});
+    cJSON_AddItemToObject(object, "modes_hz", cJSON_CreateDoubleArray(body->modes_hz, body->n_modes));
+}
+
+static TwStatus print_report(const Player *player, const TwBodyInfo *bodies, TwError *error)
+{
+    char *preset = tw_preset_json(player->preset);
+    if (!preset)
+        return TW_OUT_OF_MEMORY(error);
+    const TwInstrumentInfo info = player->info;
+    cJSON *report = json_report_new();
+    const JsonNumber numbers[] = {
+        {"rate", info.rate},
+        {"inputs", info.n_inputs},
+        {"channels", info.n_outputs},
+        {"voices", info.voices},
+        {"default_key", info.default_key},
+        {"memory_bytes", (double)info.memory_bytes},
+        {0},
+    };
+    json_add_numbers(report, numbers);
+    cJSON *list = cJSON_AddArrayToObject(report, "bodies");
+    for (int i = 0; i < info.n_bodies; i++)
+        add_body(json_append_object(list), &bodies[i]);
+    cJSON_AddRawToObject(report, "preset", preset);
+    json_report_end(report, true);
+    free(preset);
+    return TW_OK;
+}
+
+static TwStatus describe(const Player *player, bool as_json, TwError *error)
+{
+    TwBodyInfo *bodies = calloc((size_t)player->info.n_bodies, sizeof *bodies);
+    if (!bodies)
+        return TW_OUT_OF_MEMORY(error);
+    TwStatus status = TW_OK;
+    for (int i = 0; !status && i < player->info.n_bodies; i++)
+        status = tw_instrument_body(player->instrument, i, &bodies[i], error);
+    if (!status && as_json)
+        status = print_report(player, bodies, error);
+    else if (!status)
+        print_text(player, bodies);
+    free(bodies);
+    return status;
+}
+
+TwStatus run_info(const Options *options, TwError *error)
+{
+    Player player = {0};
+    TwStatus status = player_load(&player, options->arguments[0], NULL, options, error);
+    if (!status)
+        status = describe(&player, options->json, error);
+    player_clear(&player);
+    return status;
+}

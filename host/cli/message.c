@@ -1,0 +1,48 @@
+#include "host/cli/message.h"
+
+#include <stdarg.h>
+
+enum {
+    MAX_LINE = 8192
+};
+
+// The C0 controls, delete, and the C1 controls as UTF-8 writes them.
+static void blank_controls(unsigned char *text)
+{
+    for (; *text; text++) {
+        if (text[0] == 0xC2 && text[1] >= 0x80 && text[1] < 0xA0)
+            text[0] = text[1] = ' ';
+        else if (*text < ' ' || *text == 0x7F)
+            *text = ' ';
+    }
+}
+
+__attribute__((format(printf, 3, 0))) static void put_line(FILE *stream, const char *prefix,
+                                                           const char *format, va_list arguments)
+{
+    char line[MAX_LINE];
+    vsnprintf(line, sizeof line, format, arguments);
+    blank_controls((unsigned char *)line);
+    fprintf(stream, "%s%s\n", prefix, line);
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put_line(stderr, "tautwave: ", format, arguments);
+    va_end(arguments);
+}
+
+void print_line(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put_line(stdout, "", format, arguments);
+    va_end(arguments);
+}
+
+const char *plural(unsigned long long count)
+{
+    return count == 1 ? "" : "s";
+}

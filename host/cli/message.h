@@ -1,0 +1,13 @@
+// Text for people. Names from files and arguments never reach the terminal as control characters.
+#pragma once
+
+#include <stdio.h>
+
+// One line on standard error, after the program's name.
+__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+
+// One line on standard output.
+__attribute__((format(printf, 1, 2))) void print_line(const char *format, ...);
+
+// "s" unless the count is 1.
+const char *plural(unsigned long long count);

@@ -1,0 +1,149 @@
+#include "host/cli/options.h"
+
+#include "engine/error.h"
+#include "host/cli/message.h"
+#include "host/cli/nearest.h"
+#include "host/cli/option_values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_RATE = 48000,
+    DEFAULT_BLOCK = 512,
+    SOUNDING = RENDER | BENCH_SPEED,
+    LOADING = SOUNDING | INFO,
+    EVERY = LOADING | LIST_PRESETS,
+};
+
+typedef struct Option {
+    const char *name;
+    const char *short_name;  // May be NULL.
+    const char *value;       // NULL for a switch.
+    unsigned commands;
+    OptionReader *read;  // NULL for a switch,
+    size_t flag;         // which sets the bool at this offset in Options.
+    const char *help;
+} Option;
+
+// clang-format off
+static const Option OPTIONS[] = {
+    {"--output", "-o", "FILE", RENDER, read_output, 0, "The sound file to write: .wav, .flac or .aiff"},
+    {"--note", NULL, "KEY[:VELOCITY[:START[:LENGTH]]]", SOUNDING, read_note, 0,
+     "A note such as 60, C4 or f#2:90:0.5:2; repeatable (velocity 100, start 0 s, length 1 s)"},
+    {"--input", NULL, "FILE", SOUNDING, read_input, 0, "Audio for the preset's input exciters, at any rate"},
+    {"--set", NULL, "PATH=VALUE", LOADING, read_setting, 0,
+     "Replaces or adds a value of the preset, in YAML; null removes it; repeatable"},
+    {"--rate", NULL, "HZ", LOADING, read_rate, 0, "The sample rate, 8000 to 192000 (48000)"},
+    {"--block", NULL, "FRAMES", SOUNDING, read_block, 0, "Frames computed at once, 16 to 4096 (512)"},
+    {"--seconds", NULL, "S", SOUNDING, read_seconds, 0, "The exact length of the sound"},
+    {"--backend", NULL, "auto|cpu|cuda|reference", SOUNDING, read_backend, 0, "What computes the sound (auto)"},
+    {"--threads", NULL, "N", SOUNDING, read_threads, 0, "CPU threads (chosen for the instrument)"},
+    {"--instruction-set", NULL, "NAME", SOUNDING, read_instruction_set, 0,
+     "The CPU's vector instructions, or scalar (the fastest that this processor has)"},
+    {"--midi-channels", NULL, "1,10", SOUNDING, read_midi_channels, 0, "The song's channels to play, from 1 (all)"},
+    {"--format", NULL, "float|pcm24|pcm16", RENDER, read_format, 0, "The samples in the file (float; pcm24 for FLAC)"},
+    {"--json", NULL, NULL, EVERY, NULL, offsetof(Options, json), "Prints the report as one JSON object"},
+    {"--help", "-h", NULL, EVERY, NULL, offsetof(Options, help), "Prints this text"},
+};
+// clang-format on
+
+static const Option *const OPTIONS_END = OPTIONS + sizeof OPTIONS / sizeof *OPTIONS;
+
+static const Option *find_option(const char *name)
+{
+    for (const Option *option = OPTIONS; option < OPTIONS_END; option++)
+        if (strcmp(name, option->name) == 0 || (option->short_name && strcmp(name, option->short_name) == 0))
+            return option;
+    return NULL;
+}
+
+static TwStatus refuse_unknown(const char *name, CommandBit command, TwError *error)
+{
+    Nearest nearest = nearest_to(name);
+    for (const Option *option = OPTIONS; option < OPTIONS_END; option++)
+        if (option->commands & command)
+            nearest_consider(&nearest, option->name);
+    return TW_FAIL(error, TW_BAD_ARGUMENT, "unknown option %s%s", name, nearest.hint);
+}
+
+// Reads "--name", "--name=VALUE" or "--name VALUE"; for the last it moves `words` on.
+static TwStatus read_option(Options *options, CommandBit command, const char *const **words,
+                            const char *const *end, TwError *error)
+{
+    const char *word = **words;
+    const size_t length = strcspn(word, "=");
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)length, word);
+    const Option *option = find_option(name);
+    if (!option)
+        return refuse_unknown(name, command, error);
+    if (!(option->commands & command))
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "%s is not an option of this command", name);
+
+    const char *value = word[length] ? word + length + 1 : NULL;
+    if (!option->value && value)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "%s takes no value", name);
+    if (!option->value) {
+        *(bool *)((char *)options + option->flag) = true;
+        return TW_OK;
+    }
+    if (!value && *words + 1 < end && strncmp((*words)[1], "--", 2) != 0)
+        value = *++*words;
+    if (!value || !*value)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "%s needs a value: %s", name, option->value);
+
+    TwError cause;
+    if (option->read(options, value, &cause))
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "%s %s: %s", name, value, cause.message);
+    return TW_OK;
+}
+
+TwStatus options_parse(Options *options, CommandBit command, int n_words, const char *const *words,
+                       TwError *error)
+{
+    const size_t most = (size_t)n_words + 1;
+    *options = (Options){
+        .arguments = calloc(most, sizeof *options->arguments),
+        .settings = calloc(most, sizeof *options->settings),
+        .notes = calloc(most, sizeof *options->notes),
+        .rate = DEFAULT_RATE,
+        .engine.block = DEFAULT_BLOCK,
+        .midi_channels = ALL_MIDI_CHANNELS,
+    };
+    if (!options->arguments || !options->settings || !options->notes)
+        return TW_OUT_OF_MEMORY(error);
+
+    TwStatus status = TW_OK;
+    bool options_ended = false;
+    for (const char *const *end = words + n_words; !status && !options->help && words < end; words++) {
+        if (options_ended || (*words)[0] != '-')
+            options->arguments[options->n_arguments++] = *words;
+        else if (strcmp(*words, "--") == 0)
+            options_ended = true;
+        else
+            status = read_option(options, command, &words, end, error);
+    }
+    return status;
+}
+
+void options_clear(Options *options)
+{
+    free(options->arguments);
+    free(options->settings);
+    free(options->notes);
+    *options = (Options){0};
+}
+
+void options_print_help(CommandBit command)
+{
+    for (const Option *option = OPTIONS; option < OPTIONS_END; option++) {
+        if (!(option->commands & command))
+            continue;
+        printf("  ");
+        if (option->short_name)
+            printf("%s, ", option->short_name);
+        printf("%s%s%s\n        %s\n", option->name, option->value ? " " : "",
+               option->value ? option->value : "", option->help);
+    }
+}

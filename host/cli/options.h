@@ -1,0 +1,39 @@
+// The options of all commands: what they hold, how they are read and how they are described.
+#pragma once
+
+#include "audio_io/sound_writer.h"
+#include "host/cli/performance.h"
+
+// Each command has one bit, and each option the bits of the commands that take it.
+typedef enum CommandBit {
+    RENDER = 1 << 0,
+    INFO = 1 << 1,
+    LIST_PRESETS = 1 << 2,
+    BENCH_SPEED = 1 << 3,
+} CommandBit;
+
+// Every text points into the command line.
+typedef struct Options {
+    const char **arguments;  // The words that are not options.
+    size_t n_arguments;
+    const char **settings;
+    size_t n_settings;
+    Note *notes;
+    size_t n_notes;
+    const char *input, *output;  // NULL if not given.
+    int rate;
+    double seconds;  // 0 if not given.
+    TwEngineConfig engine;
+    uint16_t midi_channels;  // Bit 0 is channel 1.
+    TwSampleFormat format;
+    bool json, help;
+} Options;
+
+// Reads the words after the command's name. Wrong usage is TW_BAD_ARGUMENT. The options must be cleared in
+// the end, even after a failure.
+TwStatus options_parse(Options *options, CommandBit command, int n_words, const char *const *words,
+                       TwError *error);
+
+void options_clear(Options *options);
+
+void options_print_help(CommandBit command);

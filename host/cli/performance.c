@@ -1,0 +1,164 @@
+#include "host/cli/performance.h"
+
+#include "engine/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    NOTE_OFF = 0x80,
+    NOTE_ON = 0x90,
+    CONTROL_CHANGE = 0xB0,
+    SUSTAIN = 64,
+    SOSTENUTO = 66,
+    SOFT = 67,
+    RELEASE_VELOCITY = 64,
+    MAX_RELEASES = MIDI_CHANNELS * (TW_KEYS + 3),
+};
+
+typedef struct Cue {
+    uint64_t frame;
+    size_t order;  // Among those of one frame.
+    TwEvent event;
+} Cue;
+
+typedef struct CueList {
+    Cue *cues;
+    size_t n_cues;
+    int rate;
+} CueList;
+
+typedef struct Down {
+    bool keys[MIDI_CHANNELS][TW_KEYS];
+    bool pedals[MIDI_CHANNELS][TW_KEYS];  // By controller.
+} Down;
+
+Note default_note(int key)
+{
+    return (Note){.key = (uint8_t)key, .velocity = 100, .length_s = 1.0};
+}
+
+static bool is_note_on(uint8_t status, uint8_t velocity)
+{
+    return (status & 0xF0) == NOTE_ON && velocity > 0;
+}
+
+static uint64_t frame_at(const CueList *list, double time_s)
+{
+    return (uint64_t)llround(time_s * list->rate);
+}
+
+static void add(CueList *list, uint64_t frame, int status, int data1, int data2)
+{
+    const TwEvent event = {.status = (uint8_t)status, .data1 = (uint8_t)data1, .data2 = (uint8_t)data2};
+    list->cues[list->n_cues] = (Cue){frame, list->n_cues, event};
+    list->n_cues++;
+}
+
+static void follow(Down *down, TwSongEvent event)
+{
+    const int kind = event.status & 0xF0, channel = event.status & 0x0F;
+    if (kind == NOTE_ON || kind == NOTE_OFF)
+        down->keys[channel][event.data1] = is_note_on(event.status, event.data2);
+    if (kind == CONTROL_CHANGE && (event.data1 == SUSTAIN || event.data1 == SOSTENUTO || event.data1 == SOFT))
+        down->pedals[channel][event.data1] = event.data2 > 0;
+}
+
+static void release(CueList *list, const Down *down, uint64_t frame)
+{
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
+        for (int number = 0; number < TW_KEYS; number++) {
+            if (down->keys[channel][number])
+                add(list, frame, NOTE_OFF | channel, number, RELEASE_VELOCITY);
+            if (down->pedals[channel][number])
+                add(list, frame, CONTROL_CHANGE | channel, number, 0);
+        }
+    }
+}
+
+static void add_song(CueList *list, const TwSong *song, uint16_t channels)
+{
+    Down down = {0};
+    for (size_t i = 0; i < song->n_events; i++) {
+        const TwSongEvent event = song->events[i];
+        if (!(channels & 1u << (event.status & 0x0F)))
+            continue;
+        follow(&down, event);
+        add(list, frame_at(list, event.time_s), event.status, event.data1, event.data2);
+    }
+    release(list, &down, frame_at(list, song->length_s));
+}
+
+// The ends go first, so that a note which ends where the next one of its key starts does not cut that off.
+// No note may then end in the frame of its own start.
+static void add_notes(CueList *list, const Note *notes, size_t n_notes)
+{
+    for (size_t i = 0; i < n_notes; i++) {
+        const uint64_t start = frame_at(list, notes[i].start_s);
+        const uint64_t end = frame_at(list, notes[i].start_s + notes[i].length_s);
+        add(list, end > start ? end : start + 1, NOTE_OFF | notes[i].channel, notes[i].key, RELEASE_VELOCITY);
+    }
+    for (size_t i = 0; i < n_notes; i++)
+        add(list, frame_at(list, notes[i].start_s), NOTE_ON | notes[i].channel, notes[i].key,
+            notes[i].velocity);
+}
+
+static int by_frame(const void *left, const void *right)
+{
+    const Cue *a = left, *b = right;
+    const bool is_earlier = a->frame == b->frame ? a->order < b->order : a->frame < b->frame;
+    return a->order == b->order ? 0 : is_earlier ? -1 : 1;
+}
+
+static void take_cues(Performance *performance, const CueList *list)
+{
+    for (size_t i = 0; i < list->n_cues; i++) {
+        const Cue cue = list->cues[i];
+        performance->events[i] = cue.event;
+        performance->frames[i] = cue.frame;
+        performance->n_notes += is_note_on(cue.event.status, cue.event.data2);
+        if (cue.frame > performance->end_frame)
+            performance->end_frame = cue.frame;
+    }
+    performance->n_events = list->n_cues;
+}
+
+TwStatus performance_arrange(Performance *performance, const Score *score, int rate, TwError *error)
+{
+    const size_t most = score->song->n_events + MAX_RELEASES + 2 * score->n_notes;
+    CueList list = {.cues = calloc(most, sizeof *list.cues), .rate = rate};
+    *performance = (Performance){
+        .events = calloc(most, sizeof *performance->events),
+        .frames = calloc(most, sizeof *performance->frames),
+        .end_frame = frame_at(&list, score->song->length_s),
+    };
+    if (!list.cues || !performance->events || !performance->frames) {
+        free(list.cues);
+        return TW_OUT_OF_MEMORY(error);
+    }
+    add_song(&list, score->song, score->channels);
+    add_notes(&list, score->notes, score->n_notes);
+    qsort(list.cues, list.n_cues, sizeof *list.cues, by_frame);
+    take_cues(performance, &list);
+    free(list.cues);
+    return TW_OK;
+}
+
+void performance_clear(Performance *performance)
+{
+    free(performance->events);
+    free(performance->frames);
+    *performance = (Performance){0};
+}
+
+const TwEvent *performance_take(Performance *performance, uint64_t first_frame, size_t n_frames,
+                                size_t *n_events)
+{
+    const size_t first = performance->n_taken;
+    size_t next = first;
+    for (; next < performance->n_events && performance->frames[next] < first_frame + n_frames; next++)
+        performance->events[next].frame = (uint32_t)(performance->frames[next] - first_frame);
+    performance->n_taken = next;
+    *n_events = next - first;
+    return performance->events + first;
+}

@@ -1,0 +1,45 @@
+// What is played: a song and single notes merged into one stream of events, handed out block by block.
+#pragma once
+
+#include "audio_io/midi_file.h"
+
+enum {
+    MIDI_CHANNELS = 16,
+    ALL_MIDI_CHANNELS = 0xFFFF,
+    MAX_SECONDS = 24 * 60 * 60,  // Of a song, a note or a render.
+};
+
+typedef struct Note {
+    uint8_t channel;  // From 0.
+    uint8_t key, velocity;
+    double start_s, length_s;
+} Note;
+
+// Velocity 100 on the first channel, for one second from the start.
+Note default_note(int key);
+
+typedef struct Score {
+    const TwSong *song;  // May be empty. At most MAX_SECONDS long.
+    uint16_t channels;   // Of the song; bit 0 is the first.
+    const Note *notes;
+    size_t n_notes;
+} Score;
+
+typedef struct Performance {
+    TwEvent *events;
+    uint64_t *frames;  // Of each event, from the start.
+    size_t n_events, n_taken;
+    uint64_t n_notes;    // Note-ons.
+    uint64_t end_frame;  // Where the song and all notes have ended. No event is later.
+} Performance;
+
+// Keys and pedals that the song leaves down are released at its end. The performance must be cleared in the
+// end, even after a failure. [setup]
+TwStatus performance_arrange(Performance *performance, const Score *score, int rate, TwError *error);
+
+// [setup]
+void performance_clear(Performance *performance);
+
+// The events of the next block, timed from its first frame. Blocks follow each other without gaps. [audio]
+const TwEvent *performance_take(Performance *performance, uint64_t first_frame, size_t n_frames,
+                                size_t *n_events);

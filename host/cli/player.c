@@ -1,0 +1,90 @@
+#include "host/cli/player.h"
+
+#include "engine/error.h"
+#include "host/cli/message.h"
+#include "host/cli/option_values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
+                     TwError *error)
+{
+    TwStatus status =
+        text ? tw_preset_parse(text, strlen(text), source, options->settings, options->n_settings,
+                               &player->preset, error)
+             : tw_preset_load(source, options->settings, options->n_settings, &player->preset, error);
+    if (!status)
+        status = tw_instrument_new(player->preset, options->rate, &player->instrument, error);
+    if (!status)
+        player->info = tw_instrument_info(player->instrument);
+    return status;
+}
+
+static TwStatus arrange(Player *player, const char *song_path, const Options *options, TwError *error)
+{
+    TwSong song = {0};
+    TwStatus status = song_path ? tw_song_load(song_path, &song, error) : TW_OK;
+    if (song.length_s > MAX_SECONDS)
+        status = TW_FAIL(error, TW_BAD_FILE, "%s lasts %.1f hours; the most is %d", song_path,
+                         song.length_s / 3600, MAX_SECONDS / 3600);
+    const Score score = {&song, options->midi_channels, options->notes, options->n_notes};
+    if (!status)
+        status = performance_arrange(&player->performance, &score, player->info.rate, error);
+    tw_song_clear(&song);
+    return status;
+}
+
+TwStatus player_cue(Player *player, const char *song_path, const Options *options, TwError *error)
+{
+    TwStatus status = arrange(player, song_path, options, error);
+    if (status || !options->input)
+        return status;
+    status = input_open_file(&player->input, options->input, player->info.rate, error);
+    if (!status && player->info.n_inputs == 0)
+        return TW_FAIL(error, TW_BAD_PRESET, "the preset has no exciter of type input to play %s",
+                       options->input);
+    return status;
+}
+
+TwStatus player_start(Player *player, TwEngineConfig config, TwError *error)
+{
+    config.n_input_channels = input_channels(&player->input);
+    player->block = config.block;
+    return tw_engine_new(player->instrument, &config, &player->engine, error);
+}
+
+void player_say_choice(const Player *player)
+{
+    const TwEngineInfo engine = tw_engine_info(player->engine);
+    if (*engine.reason)
+        say("chose the %s back end (%s): %s", backend_name(engine.backend), engine.hardware, engine.reason);
+}
+
+void player_say_losses(const Player *player)
+{
+    const TwCounters counters = tw_engine_counters(player->engine);
+    const struct {
+        uint64_t count;
+        const char *noun, *fate;
+    } losses[] = {
+        {counters.notes_not_taken, "note", "skipped: no exciter takes the key"},
+        {counters.notes_too_high, "note", "skipped: too high for the body at this rate"},
+        {counters.voices_stolen, "voice", "stolen: more notes at once than the preset's voices"},
+        {counters.bends_clamped, "bend", "clamped: wider than the preset's bend_range"},
+    };
+    for (size_t i = 0; i < sizeof losses / sizeof *losses; i++)
+        if (losses[i].count)
+            say("%" PRIu64 " %s%s %s", losses[i].count, losses[i].noun, plural(losses[i].count),
+                losses[i].fate);
+}
+
+void player_clear(Player *player)
+{
+    tw_engine_free(player->engine);
+    input_close(&player->input);
+    performance_clear(&player->performance);
+    tw_instrument_free(player->instrument);
+    tw_preset_free(player->preset);
+    *player = (Player){0};
+}

@@ -1,0 +1,34 @@
+// A preset made ready to sound, together with what it is to play. All zeros is an empty player; each step
+// below follows the one before, and the player must be cleared in the end, even after a failure.
+#pragma once
+
+#include "host/cli/input.h"
+#include "host/cli/options.h"
+
+typedef struct Player {
+    TwPreset *preset;
+    TwInstrument *instrument;
+    TwInstrumentInfo info;
+    Performance performance;
+    Input input;
+    TwEngine *engine;
+    int block;
+} Player;
+
+// Reads a preset, from `text` if that is not NULL, applies --set and tunes it for --rate.
+TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
+                     TwError *error);
+
+// Arranges the song, which may be NULL, with the notes of `options`, and opens --input.
+TwStatus player_cue(Player *player, const char *song_path, const Options *options, TwError *error);
+
+// Makes the engine.
+TwStatus player_start(Player *player, TwEngineConfig config, TwError *error);
+
+// Says which back end `auto` chose, and why.
+void player_say_choice(const Player *player);
+
+// Says how many notes were skipped or stolen and how many bends clamped, if any.
+void player_say_losses(const Player *player);
+
+void player_clear(Player *player);

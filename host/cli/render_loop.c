@@ -1,0 +1,132 @@
+#include "host/cli/render_loop.h"
+
+#include "engine/error.h"
+#include "host/cli/interrupt.h"
+#include "host/cli/progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct Loop {
+    Player *player;
+    RenderPlan plan;
+    RenderResult *result;
+    float *input, *output;
+    double started_s;
+} Loop;
+
+static uint64_t later(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+// The frame that the render cannot pass. It moves on while the input lasts.
+static uint64_t last_frame(const Loop *loop)
+{
+    const Player *player = loop->player;
+    if (loop->plan.seconds > 0)
+        return later(1, (uint64_t)llround(loop->plan.seconds * player->info.rate));
+    return later(player->performance.end_frame, player->input.n_frames) +
+           (uint64_t)MAX_TAIL_SECONDS * (uint64_t)player->info.rate;
+}
+
+static TwStatus compute(Loop *loop, size_t n_frames, TwError *error)
+{
+    Player *player = loop->player;
+    RenderResult *result = loop->result;
+    TwStatus status = input_read(&player->input, loop->input, n_frames, error);
+    if (status)
+        return status;
+    size_t n_events;
+    const TwEvent *events = performance_take(&player->performance, result->n_frames, n_frames, &n_events);
+    const float *input = player->input.kind == INPUT_NONE ? NULL : loop->input;
+    if (result->n_frames == 0)
+        loop->started_s = clock_seconds();
+    status = tw_engine_render(player->engine, events, n_events, input, loop->output, n_frames, error);
+    result->compute_seconds = clock_seconds() - loop->started_s;
+    result->counters = tw_engine_counters(player->engine);
+    return status;
+}
+
+static TwStatus check_finite(const Loop *loop, size_t n_frames, TwError *error)
+{
+    const TwInstrumentInfo info = loop->player->info;
+    for (size_t i = 0; i < n_frames * (size_t)info.n_outputs; i++) {
+        if (!isfinite(loop->output[i])) {
+            const uint64_t frame = loop->result->n_frames + i / (size_t)info.n_outputs;
+            return TW_FAIL(error, TW_BAD_PRESET,
+                           "the sound is not finite at %.3f s: it overflowed or became unstable",
+                           (double)frame / info.rate);
+        }
+    }
+    return TW_OK;
+}
+
+// Decides whether the block that was just computed is the last, and returns the frame where its audio ends.
+static uint64_t settle(Loop *loop, uint64_t block_end)
+{
+    const Player *player = loop->player;
+    RenderResult *result = loop->result;
+    const uint64_t played = later(player->performance.end_frame, player->input.n_frames);
+    // Events in the very last frame of the song belong to the block after it.
+    if (loop->plan.seconds == 0 && player->input.ended && block_end > played && result->counters.silent) {
+        result->ending = RENDER_FINISHED;
+        return later(result->n_frames, later(played, result->counters.silent_since));
+    }
+    if (block_end == last_frame(loop))
+        result->ending = loop->plan.seconds > 0 ? RENDER_FINISHED : RENDER_TAIL_CUT;
+    else if (interrupted())
+        result->ending = RENDER_INTERRUPTED;
+    else if (loop->plan.time_limit_s > 0 && result->compute_seconds >= loop->plan.time_limit_s)
+        result->ending = RENDER_OUT_OF_TIME;
+    return block_end;
+}
+
+static TwStatus advance(Loop *loop, TwError *error)
+{
+    const uint64_t first = loop->result->n_frames;
+    const uint64_t n_left = last_frame(loop) - first, block = (uint64_t)loop->player->block;
+    const size_t n_frames = (size_t)(n_left < block ? n_left : block);
+    TwStatus status = compute(loop, n_frames, error);
+    if (!status)
+        status = check_finite(loop, n_frames, error);
+    if (status)
+        return status;
+    loop->result->n_frames = settle(loop, first + n_frames);
+    if (!loop->plan.writer)
+        return TW_OK;
+    return tw_sound_writer_write(loop->plan.writer, loop->output, (size_t)(loop->result->n_frames - first),
+                                 error);
+}
+
+static TwStatus run(Loop *loop, TwError *error)
+{
+    const Player *player = loop->player;
+    const double rate = player->info.rate;
+    const uint64_t n_played = later(player->performance.end_frame, input_expected_frames(&player->input));
+    const double expected_s = loop->plan.seconds > 0 ? loop->plan.seconds : (double)n_played / rate;
+    Progress progress = progress_start();
+    TwStatus status = TW_OK;
+    while (!status && loop->result->ending == RENDER_RUNNING) {
+        status = advance(loop, error);
+        if (!status && loop->plan.time_limit_s == 0)
+            progress_show(&progress, (double)loop->result->n_frames / rate, expected_s);
+    }
+    progress_stop(&progress);
+    return status;
+}
+
+TwStatus render_loop(Player *player, RenderPlan plan, RenderResult *result, TwError *error)
+{
+    *result = (RenderResult){0};
+    const size_t n_output = (size_t)player->block * (size_t)player->info.n_outputs;
+    const size_t n_input = (size_t)player->block * (size_t)input_channels(&player->input);
+    float *buffers = calloc(n_output + n_input, sizeof *buffers);
+    if (!buffers)
+        return TW_OUT_OF_MEMORY(error);
+    Loop loop = {
+        .player = player, .plan = plan, .result = result, .output = buffers, .input = buffers + n_output};
+    const TwStatus status = run(&loop, error);
+    free(buffers);
+    return status;
+}

@@ -1,0 +1,32 @@
+// Running a player as fast as it goes. `render` and `bench speed` share this loop.
+#pragma once
+
+#include "host/cli/player.h"
+
+enum {
+    MAX_TAIL_SECONDS = 60
+};
+
+typedef struct RenderPlan {
+    TwSoundWriter *writer;  // NULL drops the audio.
+    double seconds;         // Of sound. 0: until the song and input have ended and the sound has died away.
+    double time_limit_s;    // On the clock. 0: none.
+} RenderPlan;
+
+typedef enum RenderEnding {
+    RENDER_RUNNING,
+    RENDER_FINISHED,
+    RENDER_TAIL_CUT,  // Still sounding MAX_TAIL_SECONDS after the end.
+    RENDER_INTERRUPTED,
+    RENDER_OUT_OF_TIME,
+} RenderEnding;
+
+typedef struct RenderResult {
+    RenderEnding ending;
+    uint64_t n_frames;       // It does not depend on the block size.
+    double compute_seconds;  // From the first buffer asked for to the last one received.
+    TwCounters counters;
+} RenderResult;
+
+// Runs a started player once. Output that is not finite is a failure.
+TwStatus render_loop(Player *player, RenderPlan plan, RenderResult *result, TwError *error);
