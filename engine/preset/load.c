@@ -14,6 +14,8 @@ static bool read_source(TwReader *reader, TwSource source, const char *const *se
     TwNode *root = reader->preset && source.mark.origin ? tw_tree_read(reader, &source) : NULL;
     if (!root)
         return false;
+    if (!tw_node_given(root) && n_settings == 0)
+        return TW_REJECT(reader, root->mark, "the preset is empty; it needs at least bodies");
     if (!tw_node_given(root))
         root->kind = TW_NODE_MAP;
     if (root->kind != TW_NODE_MAP)

@@ -42,13 +42,6 @@ size_t tw_control_length(const char *text)
     return 0;
 }
 
-bool tw_has_control(const char *text)
-{
-    while (*text && tw_control_length(text) == 0)
-        text++;
-    return *text != '\0';
-}
-
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -18,8 +18,6 @@ TwText tw_quote(const char *text);
 // The bytes in the control character that starts UTF-8 `text`; 0 if there is none.
 size_t tw_control_length(const char *text);
 
-bool tw_has_control(const char *text);
-
 // Collects the names that would have been right in place of `written`. The rest starts as zeros.
 typedef struct TwHint {
     const char *written;

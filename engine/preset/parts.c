@@ -148,24 +148,42 @@ static bool read_parts(TwReader *reader, const TwSection *section, const TwNode 
     return true;
 }
 
+static int only_body(const TwReader *reader)
+{
+    return reader->preset->n_bodies == 1 ? 0 : -1;
+}
+
+// The one part that stands in for a section that the file left out. Settings may name it as the JSON does,
+// and then `edits` holds what they gave.
+static bool read_stand_in(TwReader *reader, const TwSection *section, TwMark mark, TwNode *edits)
+{
+    mark.path = section->name;
+    const TwNode *parts = tw_tree_read_at(reader, section->fallback, mark);
+    if (!parts)
+        return false;
+    const int n_bodies = reader->preset->n_bodies;
+    TwNode *edited = edits ? tw_node_find(edits, parts->first->key) : NULL;
+    if (edits && !(edited && edited->implied))
+        return read_parts(reader, section, edits, only_body(reader));
+    return (!edited || tw_node_merge(reader, edited, parts->first)) &&
+           read_parts(reader, section, edits ? edits : parts,
+                      section->fallback_on_last_body ? n_bodies - 1 : 0);
+}
+
 static bool read_section(TwReader *reader, const TwField *field, const Part *top)
 {
     const TwSection *section = tw_section_find(field->name);
-    const TwNode *parts = tw_node_find(top->node, field->name);
-    const int n_bodies = reader->preset->n_bodies;
-    if (!tw_node_given(parts) && !section->fallback)
-        return leave_out(reader, field, top);
-    if (!tw_node_given(parts)) {
-        TwMark mark = top->node->mark;
-        mark.path = field->name;
-        parts = tw_tree_read_at(reader, section->fallback, mark);
-        return parts && read_parts(reader, section, parts, section->fallback_on_last_body ? n_bodies - 1 : 0);
-    }
+    TwNode *parts = tw_node_find(top->node, field->name);
+    if (!tw_node_given(parts))
+        return section->fallback ? read_stand_in(reader, section, top->node->mark, NULL)
+                                 : leave_out(reader, field, top);
+    if (section->fallback && parts->implied && parts->n_entries == 1)
+        return read_stand_in(reader, section, top->node->mark, parts);
     if (parts->kind != TW_NODE_MAP)
         return tw_reject_value(reader, field, parts);
     if (parts->n_entries == 0 && (section->fallback || (field->flags & TW_FIELD_REQUIRED)))
         return TW_REJECT(reader, parts->mark, "empty; at least one %s is needed", section->noun);
-    return read_parts(reader, section, parts, n_bodies == 1 ? 0 : -1);
+    return read_parts(reader, section, parts, only_body(reader));
 }
 
 // Comes first, since another format's keys would all look like mistakes.

@@ -59,11 +59,11 @@ typedef struct TwSection {
     const char *noun;
     const TwField *fields;
     const char *const *types;
-    int max_parts;
     size_t part_size;
     size_t parts_offset, count_offset;  // In TwPreset.
     const char *fallback;               // The parts if it is left out, as YAML.
     bool fallback_on_last_body;         // Otherwise they go on the first.
+    int max_parts;
 } TwSection;
 
 // How every part's struct begins.

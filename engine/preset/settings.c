@@ -5,25 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *trim(char *text)
-{
-    text += strspn(text, " ");
-    for (size_t n = strlen(text); n > 0 && text[n - 1] == ' '; n--)
-        text[n - 1] = '\0';
-    return text;
-}
-
-// Cuts the next key off the path. The keys of a control's `set` are whole paths, dots included.
-static const char *take_key(const TwNode *parent, char **path)
+// Cuts the next key off the path. The keys of a control's `set` are whole paths, dots included. A key is read
+// as literal YAML text, so that it passes the same checks of encoding as one in a file.
+static const char *take_key(TwReader *reader, const TwNode *parent, char **path, TwMark mark)
 {
     const bool is_path = fnmatch("controls.*.set", parent->mark.path, 0) == 0;
-    return trim(strsep(path, is_path ? "" : "."));
+    const char *literal = tw_reader_print(reader, "|\n %s", strsep(path, is_path ? "" : "."));
+    const TwNode *key = literal ? tw_tree_read_at(reader, literal, mark) : NULL;
+    return key ? key->text : NULL;
 }
 
 // Finds the entry of a map, or of a list by its index from 0. Only a map's may be missing.
 static bool find_entry(TwReader *reader, const TwNode *parent, const char *key, TwMark mark, TwNode **entry)
 {
-    if (!key[0] || strlen(key) > TW_MAX_KEY_BYTES || tw_has_control(key))
+    if (!key[0] || strlen(key) > TW_MAX_KEY_BYTES)
         return TW_REJECT(reader, mark, "a path is names joined by dots, such as bodies.head.decay");
     if (parent->kind == TW_NODE_TEXT)
         return TW_REJECT(reader, mark, "%s is the single value %s; set it as a whole", parent->mark.path,
@@ -90,9 +85,9 @@ bool tw_tree_set(TwReader *reader, TwNode *root, const char *setting)
 
     TwNode *parent = root;
     for (int depth = 0; depth < TW_MAX_NESTING; depth++) {
-        const char *key = take_key(parent, &path);
+        const char *key = take_key(reader, parent, &path, mark);
         TwNode *entry = NULL;
-        mark.path = tw_reader_path(reader, mark.path, key);
+        mark.path = key ? tw_reader_path(reader, mark.path, key) : NULL;
         if (!mark.path || !find_entry(reader, parent, key, mark, &entry))
             return false;
         if (!entry)

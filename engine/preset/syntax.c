@@ -66,18 +66,34 @@ static bool check_limits(TwReader *reader, const TwSource *source)
     return true;
 }
 
-// For bytes that it cannot decode, libyaml gives only an offset.
-static yaml_mark_t position_of_bad_byte(const TwSource *source, const yaml_parser_t *parser)
+static yaml_mark_t position_of_byte(const TwSource *source, const yaml_parser_t *parser, size_t offset)
 {
     const bool wide = parser->encoding == YAML_UTF16LE_ENCODING || parser->encoding == YAML_UTF16BE_ENCODING;
     const size_t low_byte = parser->encoding == YAML_UTF16BE_ENCODING;
     yaml_mark_t position = {0};
-    for (size_t i = low_byte; i < parser->problem_offset && i < source->n_bytes; i += wide ? 2 : 1) {
+    for (size_t i = low_byte; i < offset && i < source->n_bytes; i += wide ? 2 : 1) {
         position.column += wide || ((unsigned char)source->text[i] & 0xC0) != 0x80;
         if (source->text[i] == '\n')
             position = (yaml_mark_t){.line = position.line + 1};
     }
     return position;
+}
+
+// What the user should look for, where libyaml's own words would not say.
+static TwText likely_cause(const TwSource *source, const yaml_parser_t *parser)
+{
+    TwText cause = {0};
+    const int next = parser->error == YAML_SCANNER_ERROR && parser->unread > 0 ? *parser->buffer.pointer : 0;
+    const char *space = memmem(source->text, source->n_bytes, TW_NO_BREAK_SPACE, strlen(TW_NO_BREAK_SPACE));
+    const size_t line = space ? position_of_byte(source, parser, (size_t)(space - source->text)).line : 0;
+    if (next == '\t')
+        tw_text_add(&cause, "; a tab is not allowed here, so indent with spaces");
+    else if (next == '`')
+        tw_text_add(&cause, "; remove the Markdown backticks, or put the text in quotes");
+    else if (space && line <= parser->problem_mark.line)
+        tw_text_add(&cause, "; line %zu has a no-break space, which YAML does not take for a space",
+                    line + 1);
+    return cause;
 }
 
 static bool reject_syntax(TwReader *reader, const TwSource *source, const yaml_parser_t *parser)
@@ -88,18 +104,17 @@ static bool reject_syntax(TwReader *reader, const TwSource *source, const yaml_p
     }
     const char *path = source->mark.path;
     if (parser->error == YAML_READER_ERROR)
-        return TW_REJECT(reader, tw_source_mark(source, position_of_bad_byte(source, parser), path),
-                         "not text in a known encoding (%s); save it as UTF-8", parser->problem);
+        return TW_REJECT(
+            reader, tw_source_mark(source, position_of_byte(source, parser, parser->problem_offset), path),
+            "not text in a known encoding (%s); save it as UTF-8", parser->problem);
     const TwMark mark = tw_source_mark(source, parser->problem_mark, path);
-    if (parser->error == YAML_SCANNER_ERROR && parser->unread > 0 && *parser->buffer.pointer == '\t')
-        return TW_REJECT(reader, mark, "a tab is not allowed here; indent with spaces");
-
     TwText context = {0};
-    if (parser->context && parser->error != YAML_COMPOSER_ERROR && source->is_file)
-        tw_text_add(&context, " %s that starts on line %zu", parser->context, parser->context_mark.line + 1);
-    else if (parser->context)
+    if (parser->context && parser->error == YAML_COMPOSER_ERROR)
         tw_text_add(&context, " (%s)", parser->context);
-    return TW_REJECT(reader, mark, "not valid YAML: %s%s", parser->problem, context.chars);
+    else if (parser->context && parser->context_mark.line != parser->problem_mark.line)
+        tw_text_add(&context, " %s that starts on line %zu", parser->context, parser->context_mark.line + 1);
+    return TW_REJECT(reader, mark, "not valid YAML: %s%s%s", parser->problem, context.chars,
+                     likely_cause(source, parser).chars);
 }
 
 // A last line of `---` is harmless; a second preset after it would be lost.

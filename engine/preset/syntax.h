@@ -11,6 +11,8 @@ enum {
     TW_MAX_ANCHORS = 1024,
 };
 
+#define TW_NO_BREAK_SPACE "\u00A0"
+
 typedef struct TwSource {
     const char *text;
     size_t n_bytes;

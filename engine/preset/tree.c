@@ -48,6 +48,18 @@ TwText tw_node_describe(const TwNode *node)
     return node->kind == TW_NODE_EMPTY ? (TwText){"nothing"} : tw_quote(node->text);
 }
 
+bool tw_node_merge(TwReader *reader, TwNode *map, const TwNode *other)
+{
+    if (other->kind != TW_NODE_MAP)
+        return TW_REJECT(reader, other->mark, "<< merges maps, but found %s", tw_node_describe(other).chars);
+    for (TwNode *entry = other->first, *next = NULL; entry; entry = next) {
+        next = entry->next;
+        if (!tw_node_find(map, entry->key) && !tw_node_append(reader, map, entry))
+            return false;
+    }
+    return true;
+}
+
 bool tw_reject_decimal_comma(TwReader *reader, const TwNode *whole, const char *fraction)
 {
     return TW_REJECT(
@@ -95,7 +107,7 @@ static size_t space_length(const char *text)
 {
     if (text[0] && strchr(" \t\r\n", text[0]))
         return 1;
-    if (strncmp(text, "\u00A0", 2) == 0)
+    if (strncmp(text, TW_NO_BREAK_SPACE, 2) == 0)
         return 2;
     return strncmp(text, "\u202F", 3) == 0 ? 3 : 0;
 }
@@ -128,21 +140,26 @@ static const char *copy_text(Builder *builder, const yaml_node_t *yaml, TwMark m
 
 static bool fill_scalar(Builder *builder, const yaml_node_t *yaml, TwNode *node)
 {
+    node->text = copy_text(builder, yaml, node->mark);
     const char *plain = plain_text(yaml);
     node->kind = TW_NODE_TEXT;
     if (plain && !plain[0])
         node->kind = TW_NODE_EMPTY;
     else if (plain && (strcasecmp(plain, "null") == 0 || strcmp(plain, "~") == 0))
         node->kind = TW_NODE_NULL;
-    node->text = copy_text(builder, yaml, node->mark);
     return node->text != NULL;
 }
 
 static const char *copy_key(Builder *builder, const yaml_node_t *yaml, TwMark mark)
 {
-    if (yaml->type == YAML_SCALAR_NODE && yaml->data.scalar.length <= TW_MAX_KEY_BYTES)
+    TwError *error = builder->reader->error;
+    if (yaml->type != YAML_SCALAR_NODE || yaml->data.scalar.length > TW_MAX_KEY_BYTES)
+        tw_explain_at(error, mark, "a key must be a name of at most %d bytes", TW_MAX_KEY_BYTES);
+    else if (space_length((const char *)yaml->data.scalar.value) >
+             1)  // It is not in the map that it seems to be.
+        tw_explain_at(error, mark, "a no-break space does not indent; use plain spaces");
+    else
         return copy_text(builder, yaml, mark);
-    tw_explain_at(builder->reader->error, mark, "a key must be a name of at most %d bytes", TW_MAX_KEY_BYTES);
     return NULL;
 }
 
@@ -189,18 +206,6 @@ static TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *
     return entry;
 }
 
-static bool merge_map(TwReader *reader, TwNode *map, const TwNode *other)
-{
-    if (other->kind != TW_NODE_MAP)
-        return TW_REJECT(reader, other->mark, "<< merges maps, but found %s", tw_node_describe(other).chars);
-    for (TwNode *entry = other->first, *next = NULL; entry; entry = next) {
-        next = entry->next;
-        if (!tw_node_find(map, entry->key) && !tw_node_append(reader, map, entry))
-            return false;
-    }
-    return true;
-}
-
 // Adds what the map lacks from the value of `<<`: a map, or a list of them in which the first wins.
 static bool merge(Builder *builder, const yaml_node_t *yaml, TwNode *map)
 {
@@ -209,7 +214,7 @@ static bool merge(Builder *builder, const yaml_node_t *yaml, TwNode *map)
         return false;
     for (const TwNode *other = merged->kind == TW_NODE_LIST ? merged->first : merged; other;
          other = other->next)
-        if (!merge_map(builder->reader, map, other))
+        if (!tw_node_merge(builder->reader, map, other))
             return false;
     return true;
 }

@@ -45,6 +45,9 @@ bool tw_node_given(const TwNode *node);
 // Adds a last entry.
 bool tw_node_append(TwReader *reader, TwNode *parent, TwNode *entry);
 
+// Moves over the entries that `map` lacks, which spoils `other`.
+bool tw_node_merge(TwReader *reader, TwNode *map, const TwNode *other);
+
 // For messages: "a list", "a map", "nothing" or the text in quotes.
 TwText tw_node_describe(const TwNode *node);
 

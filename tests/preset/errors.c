@@ -91,7 +91,11 @@ static const struct {
     {CONTROL("set: {gain: 3}"), "2:28: controls.c.set.gain", "two amounts to add"},
 
     // The file as a whole.
-    {"", "1:1: bodies", "missing"},
+    {"", "1:1", "the preset is empty"},
+    {"name: x", "1:1: bodies", "missing"},
+    {"```yaml\n" STRING(""), "1:1", "Markdown"},
+    {"format:\u00A01\n" STRING(""), "2:7", "line 1 has a no-break space"},
+    {STRING("") "pickups:\n  p:\n    at: 0.5\n\u00A0 \u00A0 gain: -6", "5:1", "no-break space"},
     {"MThd", "1:1", "a preset is a YAML map"},
     {"bodies: {}", "1:9: bodies", "at least one body"},
     {"bodies:\n  - type: string", "2:3: bodies", "found a list; allowed: a map"},

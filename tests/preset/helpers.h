@@ -4,7 +4,7 @@
 #include "engine/preset/preset.h"
 #include "tests/support/suite.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // A preset of one body `b` with these further keys, which start at column 29 of a string's first line.

@@ -21,6 +21,11 @@ static const struct {
     {STRING(""), {"pickups.out.gain=-6"}, STRING("") "pickups: {out: {gain: -6}}"},
     {STRING("") "pickups: {a: {}}", {"pickups.b.at=0.5"}, STRING("") "pickups: {a: {}, b: {at: 0.5}}"},
     {STRING("") "pickups: {a: {}, b: {}}", {"pickups.a=null"}, STRING("") "pickups: {b: {}}"},
+    {"bodies: {a: {type: string}, b: {type: string}}",
+     {"exciters.mallet.hardness=1", "pickups.out.gain=3"},
+     "bodies: {a: {type: string}, b: {type: string}}\n"
+     "exciters: {mallet: {type: mallet, body: a, hardness: 1}}\npickups: {out: {body: b, gain: 3}}"},
+    {STRING(""), {"exciters.e.type=pluck"}, STRING("") "exciters: {e: {type: pluck}}"},
     {"", {"bodies.b.type=string"}, STRING("")},
     {STRING("") "controls: {c: {set: {bodies.b.decay: [0.5, 2]}}}",
      {"controls.c.set.bodies.b.decay=[0.1, 10]"},
@@ -40,6 +45,7 @@ static const char *const MISTAKES[][2] = {
     {"bodies.wire.decay", "PATH=VALUE"},
     {"bodies.wire.decay=", "the value is missing"},
     {"bodies..decay=1", "names joined by dots"},
+    {"pickups.gr\xFCn.body=wire", "not text in a known encoding"},
     {"bodies.wire.decay=-1", "out of range"},
     {"bodies.wire.decay=0,5", "decimal comma"},
     {"bodies.wire.decay=[1", "not valid YAML"},
@@ -68,7 +74,7 @@ END_TEST
 START_TEST(control_characters_in_a_setting_are_hidden)
 {
     const TwError error = refused(SMALL_PIANO, SETTINGS("pickups.\033[2J\n\xC2\x9B.body=wire"));
-    expect_message(&error, "--set pickups.?[2J???.body=wire: ", "names joined by dots");
+    expect_message(&error, "--set pickups.?[2J???.body=wire: ", "control characters");
 }
 END_TEST
 

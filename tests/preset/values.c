@@ -113,11 +113,11 @@ START_TEST(what_the_physics_decides_stays_not_given)
 {
     TwPreset *preset = accepted(STRING("decay: none"), NULL);
     const TwBodySpec *body = preset->bodies;
-    const TwCurve *curves[] = {&body->pitch,         &body->release,          &body->wave_speed,
-                               &body->inharmonicity, &preset->exciters->mass, &preset->exciters->stiffness,
-                               &preset->pickups->pan};
+    const TwCurve curves[] = {body->pitch,         body->release,          body->wave_speed,
+                              body->inharmonicity, preset->exciters->mass, preset->exciters->stiffness,
+                              preset->pickups->pan};
     for (int i = 0; i < COUNT(curves); i++)
-        ck_assert(!tw_curve_given(curves[i]));
+        ck_assert(!tw_curve_given(&curves[i]));
     ck_assert(body->size.n_axes == 0 && body->cells.n_axes == 0 && body->n_course == 1);
     ck_assert(isinf(constant(&body->decay)) && isinf(constant(&body->decay_high)));
     tw_preset_free(preset);
