@@ -88,7 +88,7 @@ static double seconds_rendered(const Render *render)
 
 static double peak_db(const Render *render)
 {
-    return 20 * log10(tw_sound_writer_peak(render->writer));
+    return 20 * log10((double)tw_sound_writer_peak(render->writer));
 }
 
 // The preset's `gain`, in tenths of a decibel, that leaves the peak just below full scale.
