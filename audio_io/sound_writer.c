@@ -9,7 +9,7 @@
 
 enum {
     MASTER_FORMAT = SF_FORMAT_RF64 | SF_FORMAT_FLOAT,
-    MAX_AIFF_BYTES = INT32_MAX - 4096,  // Its chunk lengths are signed, and the header needs room.
+    MAX_SMALL_BYTES = INT32_MAX - 4096,  // Audio and a header within a signed 32-bit length.
     CHUNK_SAMPLES = 8192,
 };
 
@@ -156,13 +156,33 @@ static void write_converted(TwSoundWriter *writer, const float *samples, sf_coun
     sf_write_int(writer->converted.sound, steps, n_samples);
 }
 
+static bool is_small(const TwSoundWriter *writer)
+{
+    return writer->n_samples * (uint64_t)(writer->bits / 8) <= MAX_SMALL_BYTES;
+}
+
+static bool is_kind(const TwSoundWriter *writer, int container)
+{
+    return (writer->info.format & SF_FORMAT_TYPEMASK) == container;
+}
+
+// A downgraded RF64 file has the extensible header, which simple readers of PCM refuse. Now that the length
+// is known, ordinary files get the plain one.
+static SF_INFO final_info(const TwSoundWriter *writer)
+{
+    SF_INFO info = writer->info;
+    if (is_kind(writer, SF_FORMAT_RF64) && is_small(writer) && info.channels <= 2)
+        info.format = SF_FORMAT_WAV | (info.format & SF_FORMAT_SUBMASK);
+    return info;
+}
+
 static TwStatus convert(TwSoundWriter *writer, TwError *error)
 {
     SF_INFO info = {0};
     SNDFILE *master = sf_open_fd(writer->master.file.descriptor, SFM_READ, &info, SF_FALSE);
     if (!master)
         return tw_cannot_write(error, writer->path, sf_strerror(NULL));
-    TwStatus status = tw_sound_sink_open(&writer->converted, writer->path, writer->info, error);
+    TwStatus status = tw_sound_sink_open(&writer->converted, writer->path, final_info(writer), error);
     for (uint64_t n_done = 0; !status && n_done < writer->n_samples;) {
         float samples[CHUNK_SAMPLES];
         const sf_count_t n_read =
@@ -197,8 +217,7 @@ TwStatus tw_sound_writer_finish(TwSoundWriter *writer, TwError *error)
         return status;
     if (tw_sound_writer_clips(writer))
         return keep_float(writer, "would clip", error);
-    if ((writer->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_AIFF &&
-        writer->n_samples * (uint64_t)(writer->bits / 8) > MAX_AIFF_BYTES)
+    if (is_kind(writer, SF_FORMAT_AIFF) && !is_small(writer))
         return keep_float(writer, "would pass the 2 GiB that AIFF allows", error);
     if (writer->info.format == MASTER_FORMAT || writer->master.file.is_device)
         return tw_staged_file_commit(&writer->master.file, error);

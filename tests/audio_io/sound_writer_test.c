@@ -95,6 +95,13 @@ START_TEST(each_kind_is_valid_without_frames)
 }
 END_TEST
 
+START_TEST(stereo_pcm_has_the_plain_wav_header)
+{
+    ck_assert_int_eq(save("a.wav", TW_SAMPLES_PCM16, new_sound(RATE, 2, 10)), TW_OK);
+    ck_assert_int_eq(read_sound("a.wav").info.format, SF_FORMAT_WAV | SF_FORMAT_PCM_16);
+}
+END_TEST
+
 START_TEST(the_target_changes_only_on_finishing)
 {
     write_text("a.wav", "old");
@@ -218,6 +225,7 @@ Suite *test_suite(void)
     TCase *tests = scratch_case(suite, "writing");
     tcase_add_loop_test(tests, each_kind_holds_full_scale_audio_and_no_time_stamp, 0, COUNT(KINDS));
     tcase_add_loop_test(tests, each_kind_is_valid_without_frames, 0, COUNT(KINDS));
+    tcase_add_test(tests, stereo_pcm_has_the_plain_wav_header);
     tcase_add_test(tests, the_target_changes_only_on_finishing);
     tcase_add_test(tests, links_are_followed_and_permissions_kept);
     tcase_add_test(tests, audio_that_would_clip_is_kept_as_float_under_a_free_name);
