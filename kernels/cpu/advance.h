@@ -1,0 +1,183 @@
+// Advancing one band of a field over some frames, with its drives, mallets and taps.
+#pragma once
+
+#include "kernels/cpu/mesh.h"
+
+#include "kernels/schemes/mallet.h"
+
+// Frames of one span that every band takes before halos are refreshed.
+typedef struct Round {
+    const Mesh *mesh;
+    const TwSpan *span;
+    const TwStrike *strikes;
+    const TwWire *wires;
+    int begin, end;
+    TwCells *field;
+    const TwMalletState *mallets_before;  // Every band that sees a mallet follows it,
+    TwMalletState *mallets_after;         // and the one that owns it stores it.
+    TwReal *signals;                      // The task's first.
+    ptrdiff_t signal_stride;
+} Round;
+
+// A port within one band.
+typedef struct Touch {
+    const TwPort *port;
+    const int *offsets;
+    TwReal *points;  // The start of its first row in the band.
+    int first_weight, n_rows;
+    TwReal *signal;
+} Touch;
+
+// What a thread needs beside the field.
+typedef struct Bench {
+    TwCells *scratch;
+    Touch *touches;  // One for each port.
+} Bench;
+
+typedef struct Flight {
+    Touch touch;
+    const TwStrike *strike;
+    TwMalletState state;
+} Flight;
+
+// The ports that act in a band.
+typedef struct Ports {
+    const Touch *drives, *taps;
+    int n_drives, n_taps, n_flights;
+    Flight flights[TW_MAX_STRIKES];
+} Ports;
+
+static Touch touch_of(const Round *round, Band band, Rows rows, int index)
+{
+    const TwPort *port = &round->mesh->grid->ports[index];
+    const int first = tw_max(port->y, band.first), end = tw_min(port->y + port->height, band.end);
+    if (first >= end)
+        return (Touch){.port = port};
+    TwCells *plane = port->reads_moment ? rows.moment : rows.velocity;
+    return (Touch){.port = port,
+                   .offsets = round->mesh->offsets + index * TW_MAX_FOOTPRINT,
+                   .points = (TwReal *)(plane + (first - band.first) * rows.n_vectors),
+                   .first_weight = (first - port->y) * port->width,
+                   .n_rows = end - first};
+}
+
+static bool owns(Band band, const TwPort *port)
+{
+    const int middle = port->y + port->height / 2;
+    return band.core_first <= middle && middle < band.core_end;
+}
+
+static void find_ports(const Round *round, Band band, Rows rows, Touch *touches, Ports *ports)
+{
+    const TwGrid *grid = round->mesh->grid;
+    int n = 0;
+    ports->n_drives = 0;
+    for (int i = 0; i < grid->n_drives + grid->n_taps; i++) {
+        const bool drive = i < grid->n_drives;
+        if (drive ? round->wires[i].n_sends == 0 : !owns(band, &grid->ports[i]))
+            continue;
+        touches[n] = touch_of(round, band, rows, i);
+        touches[n++].signal = round->signals + i * round->signal_stride;
+        ports->n_drives += drive;
+    }
+    ports->drives = touches;
+    ports->taps = touches + ports->n_drives;
+    ports->n_taps = n - ports->n_drives;
+
+    ports->n_flights = 0;
+    for (int i = 0; i < round->span->n_strikes; i++) {
+        const TwStrike *strike = &round->strikes[i];
+        const Touch touch = touch_of(round, band, rows, strike->port);
+        if (touch.n_rows < touch.port->height)
+            continue;
+        const bool launch = strike->launch && round->begin == round->span->begin;
+        ports->flights[ports->n_flights++] = (Flight){
+            touch, strike, launch ? tw_mallet_launch(strike->mallet) : round->mallets_before[strike->state]};
+    }
+}
+
+TW_INLINE TwReal read_port(const Touch *touch, ptrdiff_t row_points)
+{
+    const int width = touch->port->width;
+    const float *weight = touch->port->read;
+    TwReal sum = 0;
+    for (int y = 0; y < touch->n_rows; y++, weight += width) {
+        TwReal row = 0;
+        for (int x = 0; x < width; x++)
+            row += weight[x] * touch->points[y * row_points + touch->offsets[x]];
+        sum += row;
+    }
+    return sum;
+}
+
+TW_INLINE void push_port(const Touch *touch, ptrdiff_t row_points, TwReal velocity)
+{
+    const int width = touch->port->width;
+    const float *weight = touch->port->push + touch->first_weight;
+    for (int y = 0; y < touch->n_rows; y++, weight += width)
+        for (int x = 0; x < width; x++)
+            touch->points[y * row_points + touch->offsets[x]] += weight[x] * velocity;
+}
+
+TW_INLINE void run_frames(TwSolid solid, bool curved, const Round *round, Rows rows, Ports *ports)
+{
+    const TwCellWeights w = tw_cell_weights(round->span->weights);
+    const TwReal per_newton = round->span->weights.per_newton;
+    const ptrdiff_t row_points = rows.n_vectors * TW_LANES;
+    for (int frame = round->begin; frame < round->end; frame++) {
+        sweep(solid, curved, w, rows);
+        for (int i = 0; i < ports->n_drives; i++)
+            push_port(&ports->drives[i], row_points, ports->drives[i].signal[frame] * per_newton);
+        for (int i = 0; i < ports->n_flights; i++) {
+            Flight *flight = &ports->flights[i];
+            if (tw_mallet_caught(flight->state))
+                continue;
+            const TwReal force =
+                tw_mallet_step(flight->strike->mallet, &flight->state, read_port(&flight->touch, row_points),
+                               flight->touch.port->self * per_newton);
+            push_port(&flight->touch, row_points, force * per_newton);
+        }
+        for (int i = 0; i < ports->n_taps; i++)
+            ports->taps[i].signal[frame] = read_port(&ports->taps[i], row_points);
+    }
+}
+
+static void open_span(const TwSpan *span, TwCells *planes, size_t plane)
+{
+    if (span->fresh)
+        memset(planes, 0, 2 * plane * sizeof *planes);
+    else if (span->retune != 1)
+        for (size_t i = 0; i < plane; i++)
+            planes[i] *= tw_cells(span->retune);
+}
+
+static void advance_band(const Round *round, int index, Bench bench)
+{
+    const Mesh *mesh = round->mesh;
+    const Band band = band_of(mesh, index);
+    TwCells *moment = round->field + 2 * (size_t)index * plane_cells(mesh);
+    const Rows rows = {.moment = moment,
+                       .velocity = moment + plane_cells(mesh),
+                       .scratch = bench.scratch,
+                       .patterns = mesh->patterns,
+                       .pattern_of_row = mesh->grid->pattern_of_row + band.first,
+                       .n_rows = band.end - band.first,
+                       .n_vectors = mesh->n_vectors};
+    if (round->begin == round->span->begin)
+        open_span(round->span, moment, plane_cells(mesh));
+
+    Ports ports;
+    find_ports(round, band, rows, bench.touches, &ports);
+    if (mesh->grid->solid == TW_SOLID_STRING)
+        run_frames(TW_SOLID_STRING, false, round, rows, &ports);
+    else if (mesh->grid->solid == TW_SOLID_PLATE)
+        run_frames(TW_SOLID_PLATE, false, round, rows, &ports);
+    else if (mesh->grid->curved)
+        run_frames(TW_SOLID_MEMBRANE, true, round, rows, &ports);
+    else
+        run_frames(TW_SOLID_MEMBRANE, false, round, rows, &ports);
+
+    for (int i = 0; i < ports.n_flights; i++)
+        if (owns(band, ports.flights[i].touch.port))
+            round->mallets_after[ports.flights[i].strike->state] = ports.flights[i].state;
+}

@@ -1,0 +1,317 @@
+// The CPU back end: which thread takes what, stage by stage. It is built once for each instruction set, and
+// once more as the reference; TW_CPU_NEW names the build.
+#include "kernels/cpu/cpu.h"
+
+#include "kernels/cpu/advance.h"
+#include "kernels/cpu/pool.h"
+#include "kernels/schemes/mix.h"
+#include "kernels/schemes/spring.h"
+
+#include <stdio.h>
+
+// A stage with fewer cell updates than this is quicker done than shared.
+#define WORTH_SHARING 100000
+
+typedef struct Field {
+    TwCells *cells;
+    TwMalletState mallets[TW_MAX_STRIKES];
+} Field;
+
+typedef struct Cpu {
+    TwBackend backend;
+    const TwPlan *plan;
+    TwPool *pool;
+    Bench *benches;  // For each thread.
+    Mesh *meshes;    // For each grid.
+    TwCells **banks;
+    Field *fields;
+    TwReal *signals, *springs;
+    ptrdiff_t signal_stride;
+    const TwRequest *request;
+    const TwIsland *islands;  // Of the stage that is running.
+} Cpu;
+
+static TwReal *signal_of(const Cpu *cpu, int index)
+{
+    return cpu->signals + index * cpu->signal_stride;
+}
+
+static void mix(const Cpu *cpu, const TwWire *wire, int begin, int end)
+{
+    TwReal *restrict sum = signal_of(cpu, wire->signal);
+    for (int frame = begin; frame < end; frame++)
+        sum[frame] = 0;
+    for (int i = 0; i < wire->n_sends; i++) {
+        const TwSend send = cpu->request->sends[wire->first_send + i];
+        const int first = tw_max(begin, send.begin), last = tw_min(end, send.end);
+        if (send.source == TW_NONE) {
+            for (int frame = first; frame < last; frame++)
+                sum[frame] += tw_ramp_at(send.gain, frame);
+            continue;
+        }
+        const TwReal *source = signal_of(cpu, send.source);
+        if (send.gain.from == send.gain.to)
+            for (int frame = first; frame < last; frame++)
+                sum[frame] += send.gain.to * source[frame];
+        else
+            for (int frame = first; frame < last; frame++)
+                sum[frame] += tw_ramp_at(send.gain, frame) * source[frame];
+    }
+}
+
+static void mix_drives(const Cpu *cpu, const TwIsland *island, int begin, int end)
+{
+    const TwWire *wires = cpu->request->wires + island->first_wire;
+    for (int i = 0; i < island->n_wires; i++)
+        if (wires[i].n_sends > 0)
+            mix(cpu, &wires[i], begin, end);
+}
+
+typedef struct SharedRound {
+    const Cpu *cpu;
+    const Round *round;
+} SharedRound;
+
+static void advance_job(void *context, int band, int worker)
+{
+    const SharedRound *shared = context;
+    advance_band(shared->round, band, shared->cpu->benches[worker]);
+}
+
+static void refresh_job(void *context, int band, int worker)
+{
+    (void)worker;
+    const SharedRound *shared = context;
+    refresh_halos(shared->round->mesh, shared->round->field, band);
+}
+
+// Takes the whole pool, so only the caller's thread comes here.
+static void advance_bands(const Cpu *cpu, Round round)
+{
+    TwMalletState before[TW_MAX_STRIKES];
+    round.mallets_before = before;
+    SharedRound shared = {cpu, &round};
+    const int steps = tw_halo_steps(round.mesh->halo, round.span->n_strikes);
+    for (const int end = round.end; round.begin < end; round.begin = round.end) {
+        round.end = tw_min(end, round.begin + steps);
+        memcpy(before, round.mallets_after, sizeof before);
+        tw_pool_run(cpu->pool, advance_job, &shared, round.mesh->n_bands);
+        tw_pool_run(cpu->pool, refresh_job, &shared, round.mesh->n_bands);
+    }
+}
+
+static void run_task(const Cpu *cpu, const TwTask *task, int begin, int end, int worker)
+{
+    const TwRequest *request = cpu->request;
+    Field *field = &cpu->fields[task->field];
+    for (int i = task->first_span; i != TW_NONE; i = request->spans[i].next) {
+        const TwSpan *span = &request->spans[i];
+        if (span->end <= begin || span->begin >= end)
+            continue;
+        const Round round = {.mesh = &cpu->meshes[span->grid],
+                             .span = span,
+                             .strikes = request->strikes + span->first_strike,
+                             .wires = request->wires + task->first_wire,
+                             .begin = tw_max(begin, span->begin),
+                             .end = tw_min(end, span->end),
+                             .field = field->cells,
+                             .mallets_before = field->mallets,
+                             .mallets_after = field->mallets,
+                             .signals = signal_of(cpu, task->first_signal),
+                             .signal_stride = cpu->signal_stride};
+        if (round.mesh->n_bands > 1)
+            advance_bands(cpu, round);
+        else
+            advance_band(&round, 0, cpu->benches[worker]);
+    }
+}
+
+static void run_coupled_frame(const Cpu *cpu, const TwIsland *island, int frame, int worker)
+{
+    const TwCoupling *first = cpu->request->couplings + island->first_coupling,
+                     *end = first + island->n_couplings;
+    const int first_force = cpu->plan->n_inputs + cpu->plan->n_outputs;
+    for (const TwCoupling *c = first; c < end; c++)
+        if (tw_coupling_holds(c, frame))
+            signal_of(cpu, first_force + c->spring)[frame] =
+                tw_spring_force(c, frame, &cpu->springs[c->spring]);
+    mix_drives(cpu, island, frame, frame + 1);
+    for (int i = 0; i < island->n_tasks; i++)
+        run_task(cpu, &cpu->request->tasks[island->first_task + i], frame, frame + 1, worker);
+    for (const TwCoupling *c = first; c < end; c++)
+        if (tw_coupling_holds(c, frame))
+            cpu->springs[c->spring] =
+                tw_spring_next(c, signal_of(cpu, first_force + c->spring)[frame],
+                               signal_of(cpu, c->from_signal)[frame], signal_of(cpu, c->to_signal)[frame]);
+}
+
+static void run_island(const Cpu *cpu, const TwIsland *island, int worker)
+{
+    const int n_frames = cpu->request->n_frames;
+    if (island->n_couplings > 0) {
+        for (int frame = 0; frame < n_frames; frame++)
+            run_coupled_frame(cpu, island, frame, worker);
+        return;
+    }
+    mix_drives(cpu, island, 0, n_frames);
+    run_task(cpu, &cpu->request->tasks[island->first_task], 0, n_frames, worker);
+}
+
+typedef struct Load {
+    int64_t updates;
+    bool banded;
+} Load;
+
+static Load load_of(const Cpu *cpu, const TwIsland *island)
+{
+    enum {
+        OVERHEAD_CELLS = 64
+    };  // What the shortest string's step costs.
+    const TwRequest *request = cpu->request;
+    Load load = {0, false};
+    for (int t = island->first_task; t < island->first_task + island->n_tasks; t++) {
+        for (int i = request->tasks[t].first_span; i != TW_NONE; i = request->spans[i].next) {
+            const Mesh *mesh = &cpu->meshes[request->spans[i].grid];
+            load.updates +=
+                (mesh->grid->n_moving + OVERHEAD_CELLS) * (request->spans[i].end - request->spans[i].begin);
+            load.banded |= mesh->n_bands > 1;
+        }
+    }
+    return load;
+}
+
+static void island_job(void *context, int index, int worker)
+{
+    const Cpu *cpu = context;
+    if (!load_of(cpu, &cpu->islands[index]).banded)
+        run_island(cpu, &cpu->islands[index], worker);
+}
+
+// Islands in bands take all threads in turn; the others take one each.
+static void run_stage(Cpu *cpu, TwStage stage)
+{
+    cpu->islands = cpu->request->islands + stage.first_island;
+    int64_t updates = 0;
+    for (int i = 0; i < stage.n_islands; i++) {
+        const Load load = load_of(cpu, &cpu->islands[i]);
+        if (load.banded)
+            run_island(cpu, &cpu->islands[i], 0);
+        else
+            updates += load.updates;
+    }
+    if (stage.n_islands > 1 && updates >= WORTH_SHARING)
+        tw_pool_run(cpu->pool, island_job, cpu, stage.n_islands);
+    else
+        for (int i = 0; i < stage.n_islands; i++)
+            island_job(cpu, i, 0);
+}
+
+static bool run(TwBackend *backend, const TwRequest *request, float *output, TwFault *fault)
+{
+    (void)fault;
+    Cpu *cpu = (Cpu *)backend;
+    const TwPlan *plan = cpu->plan;
+    cpu->request = request;
+    for (int c = 0; c < plan->n_inputs; c++)
+        for (int frame = 0; frame < request->n_frames; frame++)
+            signal_of(cpu, c)[frame] = request->input[c * plan->max_frames + frame];
+    for (int s = 0; s < request->count.stages; s++)
+        run_stage(cpu, request->stages[s]);
+    for (int c = 0; c < plan->n_outputs; c++) {
+        mix(cpu, &request->wires[c], 0, request->n_frames);
+        for (int frame = 0; frame < request->n_frames; frame++)
+            output[c * plan->max_frames + frame] = (float)signal_of(cpu, request->wires[c].signal)[frame];
+    }
+    return true;
+}
+
+static void cpu_free(TwBackend *backend)
+{
+    Cpu *cpu = (Cpu *)backend;
+    tw_pool_free(cpu->pool);
+    for (int i = 0; cpu->benches && i < backend->threads; i++) {
+        free(cpu->benches[i].scratch);
+        free(cpu->benches[i].touches);
+    }
+    for (int i = 0; cpu->meshes && i < cpu->plan->n_grids; i++)
+        mesh_release(&cpu->meshes[i]);
+    for (int i = 0; cpu->banks && i < cpu->plan->n_banks; i++)
+        free(cpu->banks[i]);
+    free(cpu->benches);
+    free(cpu->meshes);
+    free(cpu->banks);
+    free(cpu->fields);
+    free(cpu->signals);
+    free(cpu->springs);
+    free(cpu);
+}
+
+static bool add_bank(Cpu *cpu, int index)
+{
+    const TwBank *bank = &cpu->plan->banks[index];
+    const int threads_for_a_field = tw_max(1, cpu->backend.threads / bank->n_fields);
+    size_t n_cells = 0;
+    for (int g = bank->first_grid; g < bank->first_grid + bank->n_grids; g++) {
+        if (!mesh_init(&cpu->meshes[g], &cpu->plan->grids[g], bank->coupled, threads_for_a_field))
+            return false;
+        if (n_cells < field_cells(&cpu->meshes[g]))
+            n_cells = field_cells(&cpu->meshes[g]);
+    }
+    n_cells += 256 / sizeof(TwCells);  // Keeps one thread's prefetches out of another's field.
+    cpu->banks[index] = cells_new(n_cells * (size_t)bank->n_fields);
+    if (!cpu->banks[index])
+        return false;
+    for (int i = 0; i < bank->n_fields; i++)
+        cpu->fields[bank->first_field + i].cells = cpu->banks[index] + n_cells * (size_t)i;
+    return true;
+}
+
+static bool add_benches(Cpu *cpu)
+{
+    int n_vectors = 0, n_ports = 0;
+    for (int g = 0; g < cpu->plan->n_grids; g++) {
+        n_vectors = tw_max(n_vectors, cpu->meshes[g].n_vectors);
+        n_ports = tw_max(n_ports, cpu->plan->grids[g].n_drives + cpu->plan->grids[g].n_taps);
+    }
+    for (int i = 0; i < cpu->backend.threads; i++) {
+        cpu->benches[i] = (Bench){cells_new(SCRATCH_ROWS * (size_t)n_vectors + 4096 / sizeof(TwCells)),
+                                  calloc((size_t)n_ports + 8, sizeof(Touch))};
+        if (!cpu->benches[i].scratch || !cpu->benches[i].touches)
+            return false;
+    }
+    return true;
+}
+
+static bool allocate(Cpu *cpu)
+{
+    const TwPlan *plan = cpu->plan;
+    cpu->signal_stride =
+        16 * (tw_parts(plan->max_frames, 16) | 1);  // Odd, so that rows spread over the cache.
+    cpu->pool = tw_pool_new(cpu->backend.threads);
+    cpu->benches = calloc((size_t)cpu->backend.threads, sizeof *cpu->benches);
+    cpu->meshes = calloc((size_t)plan->n_grids, sizeof *cpu->meshes);
+    cpu->banks = calloc((size_t)plan->n_banks, sizeof(TwCells *));
+    cpu->fields = calloc((size_t)plan->n_fields, sizeof *cpu->fields);
+    cpu->signals = calloc((size_t)plan->n_signals * (size_t)cpu->signal_stride, sizeof *cpu->signals);
+    cpu->springs = calloc((size_t)plan->n_springs + 1, sizeof *cpu->springs);
+    if (!cpu->pool || !cpu->benches || !cpu->meshes || !cpu->banks || !cpu->fields || !cpu->signals ||
+        !cpu->springs)
+        return false;
+    for (int i = 0; i < plan->n_banks; i++)
+        if (!add_bank(cpu, i))
+            return false;
+    return add_benches(cpu);
+}
+
+TwBackend *TW_CPU_NEW(const TwPlan *plan, int threads, TwFault *fault)
+{
+    Cpu *cpu = calloc(1, sizeof *cpu);
+    if (cpu) {
+        *cpu = (Cpu){.backend = {.run = run, .free = cpu_free, .threads = threads}, .plan = plan};
+        if (allocate(cpu))
+            return &cpu->backend;
+        cpu_free(&cpu->backend);
+    }
+    *fault = (TwFault){TW_FAULT_MEMORY, "out of memory or threads"};
+    return NULL;
+}

@@ -1,0 +1,65 @@
+// The numbers of one build of the CPU back end. TW_LANES points make a TwCells; TW_DOUBLE asks for the
+// reference's precision.
+#pragma once
+
+#include "kernels/attributes.h"
+
+#include <math.h>
+
+#ifdef TW_DOUBLE
+typedef double TwReal;
+#define tw_pow pow
+#else
+typedef float TwReal;
+#define tw_pow powf
+#endif
+
+#if TW_LANES == 1
+typedef TwReal TwCells;
+#else
+typedef TwReal TwCells __attribute__((vector_size(TW_LANES * sizeof(TwReal)), may_alias));
+#endif
+
+#if TW_LANES > 4
+#include <immintrin.h>
+#elif TW_LANES == 4 && defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+TW_INLINE TwCells tw_cells(float value)
+{
+    return (TwReal)value - (TwCells){0};
+}
+
+// Fused wherever the instruction set can.
+TW_INLINE TwCells tw_cells_fma(TwCells a, TwCells b, TwCells c)
+{
+#if TW_LANES == 16
+    return _mm512_fmadd_ps(a, b, c);
+#elif TW_LANES == 8
+    return _mm256_fmadd_ps(a, b, c);
+#elif TW_LANES == 4 && defined(__aarch64__)
+    return vfmaq_f32(c, a, b);
+#else
+    return a * b + c;
+#endif
+}
+
+// Lane i takes lane i + n, going round.
+#define TW_4_FROM(n) (n) % TW_LANES, ((n) + 1) % TW_LANES, ((n) + 2) % TW_LANES, ((n) + 3) % TW_LANES
+#if TW_LANES == 16
+#define TW_ALL_FROM(n) TW_4_FROM(n), TW_4_FROM((n) + 4), TW_4_FROM((n) + 8), TW_4_FROM((n) + 12)
+#elif TW_LANES == 8
+#define TW_ALL_FROM(n) TW_4_FROM(n), TW_4_FROM((n) + 4)
+#else
+#define TW_ALL_FROM(n) TW_4_FROM(n)
+#endif
+
+#if TW_LANES == 1
+#define TW_ROTATE(cells, n) (cells)
+#elif defined(__clang__)
+#define TW_ROTATE(cells, n) __builtin_shufflevector(cells, cells, TW_ALL_FROM(n))
+#else
+typedef int TwLaneIndices __attribute__((vector_size(sizeof(TwCells))));
+#define TW_ROTATE(cells, n) __builtin_shuffle(cells, (TwLaneIndices){TW_ALL_FROM(n)})
+#endif

@@ -1,0 +1,135 @@
+// A grid as this build stores it: rows dealt into vectors, cut into bands, with ports as lists of offsets.
+//
+// A large surface is cut into bands of rows, each with its own copy of a halo. A band takes several steps
+// while it sits in one core's cache, and then the halos are refreshed.
+#pragma once
+
+#include "kernels/cpu/sweep.h"
+#include "kernels/halo.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CACHE_BYTES = 768 * 1024,    // What a band may take of a core's own cache.
+    CELLS_FOR_A_THREAD = 12000,  // Less is not worth an exchange.
+};
+
+typedef struct Mesh {
+    const TwGrid *grid;
+    int n_vectors;  // In a row.
+    TwCells *patterns;
+    TwHalo halo;  // Its depth is 0 if there is one band.
+    int n_bands;
+    int band_rows;  // Room for one band with its halos.
+    int *offsets;   // [port][TW_MAX_FOOTPRINT]: where each of its columns is in a row.
+} Mesh;
+
+// Rows of the grid.
+typedef struct Band {
+    int first, end;            // With halos.
+    int core_first, core_end;  // Without.
+} Band;
+
+static TwCells *cells_new(size_t n)
+{
+    enum {
+        LINE = 64
+    };
+    return aligned_alloc(LINE, (n * sizeof(TwCells) / LINE + 1) * LINE);
+}
+
+static int offset_in_row(const Mesh *mesh, int x)
+{
+    return x % mesh->n_vectors * TW_LANES + x / mesh->n_vectors;
+}
+
+static Band band_of(const Mesh *mesh, int index)
+{
+    const int height = mesh->grid->height;
+    const int first = (int)((int64_t)height * index / mesh->n_bands);
+    const int end = (int)((int64_t)height * (index + 1) / mesh->n_bands);
+    return (Band){tw_max(0, first - mesh->halo.depth), tw_min(height, end + mesh->halo.depth), first, end};
+}
+
+// One of a band's two planes, moment and velocity.
+static size_t plane_cells(const Mesh *mesh)
+{
+    return (size_t)mesh->band_rows * (size_t)mesh->n_vectors;
+}
+
+static size_t field_cells(const Mesh *mesh)
+{
+    return 2 * plane_cells(mesh) * (size_t)mesh->n_bands;
+}
+
+// `threads` is how many could share one field. The count of bands changes no bit of the result.
+static int count_bands(const Mesh *mesh, int threads)
+{
+    const int height = mesh->grid->height, depth = mesh->halo.depth;
+    const int cached_rows = CACHE_BYTES / (2 * mesh->n_vectors * (int)sizeof(TwCells));
+    const int for_cache =
+        height <= cached_rows || cached_rows < 5 * depth ? 1 : tw_parts(height, cached_rows - 2 * depth);
+    const int64_t worthwhile = mesh->grid->n_moving / CELLS_FOR_A_THREAD;
+    const int sharing = tw_max(1, worthwhile < threads ? (int)worthwhile : threads);
+    // A halo reaches no further than the next band's core.
+    return tw_max(1, tw_min(tw_parts(for_cache, sharing) * sharing, height / depth));
+}
+
+static void deal_patterns(Mesh *mesh)
+{
+    const TwGrid *grid = mesh->grid;
+    memset(mesh->patterns, 0, 2 * (size_t)grid->n_patterns * (size_t)mesh->n_vectors * sizeof(TwCells));
+    for (ptrdiff_t p = 0; p < grid->n_patterns; p++) {
+        TwReal *mobility = (TwReal *)(mesh->patterns + 2 * p * mesh->n_vectors);
+        TwReal *edge = mobility + mesh->n_vectors * TW_LANES;
+        for (int x = 0; x < grid->width; x++) {
+            mobility[offset_in_row(mesh, x)] = grid->mobility[p * grid->width + x];
+            edge[offset_in_row(mesh, x)] = grid->edge[p * grid->width + x];
+        }
+    }
+}
+
+// A coupled field is one band, as its island steps frame by frame on one thread.
+static bool mesh_init(Mesh *mesh, const TwGrid *grid, bool coupled, int threads)
+{
+    *mesh = (Mesh){.grid = grid, .n_vectors = tw_parts(grid->width, TW_LANES), .halo = tw_halo(grid)};
+    mesh->n_bands = coupled ? 1 : count_bands(mesh, threads);
+    if (mesh->n_bands == 1)
+        mesh->halo.depth = 0;
+    mesh->band_rows = tw_parts(grid->height, mesh->n_bands) + 2 * mesh->halo.depth;
+
+    const int n_ports = grid->n_drives + grid->n_taps + grid->n_contacts;
+    mesh->patterns = cells_new(2 * (size_t)grid->n_patterns * (size_t)mesh->n_vectors);
+    mesh->offsets = calloc((size_t)n_ports + 1, TW_MAX_FOOTPRINT * sizeof *mesh->offsets);
+    if (!mesh->patterns || !mesh->offsets)
+        return false;
+    deal_patterns(mesh);
+    for (int p = 0; p < n_ports; p++)
+        for (int i = 0; i < grid->ports[p].width; i++)
+            mesh->offsets[p * TW_MAX_FOOTPRINT + i] = offset_in_row(mesh, grid->ports[p].x + i);
+    return true;
+}
+
+static void mesh_release(Mesh *mesh)
+{
+    free(mesh->patterns);
+    free(mesh->offsets);
+}
+
+// Copies a band's halos from its neighbours' cores.
+static void refresh_halos(const Mesh *mesh, TwCells *field, int index)
+{
+    const Band band = band_of(mesh, index);
+    const size_t n = (size_t)mesh->n_vectors, plane = plane_cells(mesh);
+    for (int other = index - 1; other <= index + 1; other += 2) {
+        if (other < 0 || other == mesh->n_bands)
+            continue;
+        const Band source = band_of(mesh, other);
+        const int first = tw_max(band.first, source.core_first), end = tw_min(band.end, source.core_end);
+        for (size_t p = 0; p < 2; p++)
+            memcpy(field + (2 * (size_t)index + p) * plane + (size_t)(first - band.first) * n,
+                   field + (2 * (size_t)other + p) * plane + (size_t)(first - source.first) * n,
+                   (size_t)(end - first) * n * sizeof(TwCells));
+    }
+}

@@ -1,0 +1,52 @@
+// A mass behind a felt that pushes with K c^alpha newtons when compressed by c.
+//
+// The felt's energy is kept as psi^2 / 2, which makes the implicit step linear: there is no iteration, and
+// the energy of mallet and body together cannot grow at any stiffness. Lengths are in metres divided by the
+// time step k, so that they advance by velocities:
+//
+//     felt = sqrt(K k^alpha (alpha + 1) / 2)      power = (alpha - 1) / 2      per_newton = k / mass
+//
+// The includer defines TwReal and tw_pow().
+#pragma once
+
+#include "kernels/attributes.h"
+#include "kernels/work.h"
+
+typedef struct TwMalletState {
+    TwReal velocity, compression, psi;
+    TwReal closing;  // The mallet's velocity minus the body's, over the last step.
+} TwMalletState;
+
+TW_INLINE TwMalletState tw_mallet_launch(TwMallet mallet)
+{
+    const TwMalletState touching = {mallet.speed, 0, 0, 0};
+    return touching;
+}
+
+// Once it has left the body and moves away, the player catches it.
+TW_INLINE bool tw_mallet_caught(TwMalletState state)
+{
+    return state.compression <= 0 && state.velocity <= 0;
+}
+
+// The force on a body that would move at `free` without it, and gains `give` for each newton.
+TW_INLINE TwReal tw_mallet_step(TwMallet mallet, TwMalletState *state, TwReal free, TwReal give)
+{
+    TwReal force = 0;
+    if (state->compression > 0) {
+        const TwReal gamma = mallet.felt * tw_pow(state->compression, mallet.power);
+        const TwReal delta = state->closing + (state->velocity - free);
+        const TwReal y = mallet.per_newton + give;
+        force = gamma * (state->psi + gamma * delta / 4) / (1 + y * gamma * gamma / 4);
+        state->psi += gamma * (delta - y * force) / 2;
+    }
+    // Felt cannot pull. Both guards only lose energy.
+    if (force <= 0)
+        force = state->psi = 0;
+    if (state->psi < 0)
+        state->psi = 0;
+    state->velocity -= force * mallet.per_newton;
+    state->closing = state->velocity - (free + force * give);
+    state->compression += state->closing;
+    return force;
+}

@@ -1,0 +1,164 @@
+// What the engine hands a back end: a plan once, then a request for each buffer.
+//
+// Notes, pedals, stealing and sleep are all decided before a request is made. What is left is arithmetic:
+// advance these fields over these frames, and mix these signals.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    TW_MAX_FOOTPRINT = 16,  // Cells along one axis of a port.
+    TW_MAX_STRIKES = 16,    // Mallets in flight at one field.
+    TW_WARP_POINTS = 512,   // The longest string that a GPU warp holds, with its ends.
+    TW_BLOCK_POINTS = 128,  // The widest surface that a GPU block holds, with its edges.
+    TW_NONE = -1,
+};
+
+// ---- The plan ----
+
+typedef enum TwSolid {
+    TW_SOLID_STRING,    // One axis, tension and stiffness.
+    TW_SOLID_MEMBRANE,  // Two axes, tension.
+    TW_SOLID_PLATE,     // Two axes, stiffness.
+} TwSolid;
+
+// A rectangle of points through which a field is read or pushed.
+typedef struct TwPort {
+    int x, y, width, height;
+    bool reads_moment;  // Of a string, for the force at its end. Otherwise velocity.
+    float *read;        // By rows.
+    float *push;        // `read` times each point's mobility.
+    float self;         // The sum of read * push.
+} TwPort;
+
+// The points of a body, with the fixed ring around its moving cells. A string is one row.
+typedef struct TwGrid {
+    TwSolid solid;
+    int width, height;
+    int64_t n_moving;
+    // Coefficients for each point, described in schemes/solid.h. Equal rows are stored once.
+    int n_patterns;
+    int *pattern_of_row;
+    float *mobility, *edge;  // [n_patterns][width]
+    bool curved;             // A membrane with an edge coefficient that is not 0.
+    // Drives add a signal, taps write one, and contacts are where mallets land; in that order.
+    TwPort *ports;
+    int n_drives, n_taps, n_contacts;
+} TwGrid;
+
+// The copies of one body. Each field can take any of the bank's grids, which agree in their numbers of ports.
+typedef struct TwBank {
+    int first_grid, n_grids;
+    int first_field, n_fields;
+    bool coupled;  // It has springs.
+} TwBank;
+
+// Sizes of a request's lists.
+typedef struct TwCounts {
+    int stages, islands, tasks, spans, strikes, wires, sends, couplings;
+} TwCounts;
+
+// Signals are rows of frames. The inputs come first, then the outputs, then each spring's force.
+typedef struct TwPlan {
+    const TwGrid *grids;
+    const TwBank *banks;
+    int n_grids, n_banks, n_fields;
+    int n_signals, n_inputs, n_outputs, n_springs;
+    int max_frames;
+    TwCounts capacity;
+} TwPlan;
+
+// ---- A request ----
+
+// Described in schemes/solid.h.
+typedef struct TwWeights {
+    float tension, stiffness, viscosity, drag, aspect;
+    float per_newton;  // The velocity that one newton gives one cell in one step.
+} TwWeights;
+
+// Described in schemes/mallet.h.
+typedef struct TwMallet {
+    float felt, power, per_newton, speed;
+} TwMallet;
+
+typedef struct TwStrike {
+    int port;
+    int state;   // Below TW_MAX_STRIKES; the same for as long as the mallet flies.
+    int launch;  // It sets out at the span's first frame.
+    TwMallet mallet;
+} TwStrike;
+
+// Frames over which nothing about a field changes. Its strikes share no cell.
+typedef struct TwSpan {
+    int next;  // The field's next span, or TW_NONE.
+    int grid;
+    int begin, end;
+    int fresh;     // The field starts from rest.
+    float retune;  // Scales the moment first, so that a leap in pitch adds no energy. Usually 1.
+    int first_strike, n_strikes;
+    TwWeights weights;
+} TwSpan;
+
+// All that one field does in a request. Port i of its drives and taps has signal first_signal + i.
+typedef struct TwTask {
+    int field;
+    int first_span;
+    int first_signal;
+    int first_wire;  // One for each drive.
+} TwTask;
+
+// Described in schemes/mix.h.
+typedef struct TwRamp {
+    float from, to, per_frame;
+    int start;
+} TwRamp;
+
+typedef struct TwSend {
+    int source;  // A signal, or TW_NONE for a constant 1.
+    int begin, end;
+    TwRamp gain;
+} TwSend;
+
+// A signal that is the sum of its sends, in order.
+typedef struct TwWire {
+    int signal;
+    int first_send, n_sends;
+} TwWire;
+
+// A spring between two taps, over some frames.
+typedef struct TwCoupling {
+    int spring;
+    int begin, end;
+    int fresh;  // It starts relaxed.
+    int from_signal, to_signal;
+    float stiffness;  // Newtons per step, for each metre a second.
+} TwCoupling;
+
+// Fields that act on each other within a frame. One without couplings has a single task.
+typedef struct TwIsland {
+    int first_task, n_tasks;
+    int first_wire, n_wires;
+    int first_coupling, n_couplings;
+} TwIsland;
+
+// Islands that read only what earlier stages wrote.
+typedef struct TwStage {
+    int first_island, n_islands;
+} TwStage;
+
+typedef struct TwRequest {
+    int64_t time;  // Of frame 0.
+    int n_frames;  // From 1 to the plan's max_frames.
+    TwCounts count;
+    TwStage *stages;
+    TwIsland *islands;
+    TwTask *tasks;
+    TwSpan *spans;
+    TwStrike *strikes;
+    TwWire *wires;  // The outputs come first.
+    TwSend *sends;
+    TwCoupling *couplings;
+    float *input;  // [n_inputs][max_frames]
+} TwRequest;
