@@ -1,1 +1,19 @@
 add_subdirectory(preset)
+
+add_library(tautwave_engine OBJECT
+  backends.c engine.c
+  instrument/bodies.c instrument/describe.c instrument/grid.c instrument/instrument.c instrument/places.c
+  instrument/routes.c
+  physics/clamped.c physics/exciter.c physics/footprint.c physics/model.c physics/modes.c physics/outline.c
+  physics/spacing.c physics/tuning.c
+  play/channels.c play/draft.c play/notes.c play/record.c play/ticks.c play/voices.c)
+target_compile_definitions(tautwave_engine PRIVATE TW_VERSION="${PROJECT_VERSION}")
+
+# The program and the tests carry their own copy, so that they run from anywhere.
+add_library(tautwave_static STATIC)
+add_library(tautwave_shared SHARED)
+set_target_properties(tautwave_shared PROPERTIES
+  OUTPUT_NAME tautwave VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library tautwave_static tautwave_shared)
+  target_link_libraries(${library} PRIVATE tautwave_engine tautwave_preset tautwave_kernels ${CMAKE_DL_LIBS})
+endforeach()

@@ -18,6 +18,6 @@ __attribute__((format(printf, 2, 3))) static inline void tw_explain(TwError *err
 }
 
 // For `return TW_FAIL(error, status, format, ...)`. A macro, so that static analysis sees the status.
-#define TW_FAIL(error, status, ...) (tw_explain(error, __VA_ARGS__), (status))
+#define TW_FAIL(error, status, ...) (tw_explain(error, __VA_ARGS__), (TwStatus)(status))
 
 #define TW_OUT_OF_MEMORY(error) TW_FAIL(error, TW_NO_MEMORY, "out of memory")

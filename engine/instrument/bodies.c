@@ -1,0 +1,176 @@
+// A model and a stable grid for each body at each key that reaches it.
+#include "engine/instrument/instrument.h"
+#include "engine/physics/spacing.h"
+#include "engine/physics/tuning.h"
+#include "kernels/attributes.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define FINEST_MEMBRANE_M 0.00125  // Any finer, and a footprint would not fit its port.
+
+enum {
+    MAX_CELLS = 1 << 30,  // In one field.
+    MAX_CELLS_ACROSS = 65536,
+    FEWEST_SHARED_CELLS = 12,  // Across one grid that serves many pitches.
+};
+
+int tw_middle_key(const bool keys[TW_KEYS])
+{
+    for (int distance = 0; distance < TW_KEYS; distance++) {
+        if (distance <= 60 && keys[60 - distance])
+            return 60 - distance;
+        if (60 + distance < TW_KEYS && keys[60 + distance])
+            return 60 + distance;
+    }
+    return -1;
+}
+
+// The lowest keys would otherwise ask for vast grids, to carry partials that they hardly have.
+static int most_cells(const TwBodySpec *spec, const TwModel *model)
+{
+    if (model->solid == TW_SOLID_STRING)
+        return TW_WARP_POINTS - 2;
+    double most = tw_curve_varies(&spec->pitch) ? TW_BLOCK_POINTS - 2 : MAX_CELLS_ACROSS;
+    if (model->solid == TW_SOLID_MEMBRANE)
+        most = fmin(most, fmax(31, fmax(model->size_m[0], model->size_m[1]) / FINEST_MEMBRANE_M));
+    return (int)most;
+}
+
+static void given_cells(const TwBodySpec *spec, int cells[2])
+{
+    cells[0] = (int)tw_curve_at(&spec->cells.axis[0], 60);
+    cells[1] =
+        spec->type == TW_BODY_STRING ? 1 : (int)tw_curve_at(&spec->cells.axis[spec->cells.n_axes - 1], 60);
+}
+
+static bool find_grid(const TwBodySpec *spec, TwModel *model)
+{
+    if (spec->cells.n_axes == 0)
+        return tw_spacing_choose(model, most_cells(spec, model));
+    int cells[2];
+    given_cells(spec, cells);
+    return tw_spacing_try(model, cells);
+}
+
+static int across(const TwModel *model)
+{
+    return tw_max(model->cells[0], model->cells[1]);
+}
+
+// One copy keeps ringing from key to key, so it needs one grid: that of its highest key, unless that would
+// leave the others with hardly any partials.
+static void share_one_grid(TwBody *body, const bool wanted[TW_KEYS])
+{
+    int finest = 0;
+    for (int key = 0; key < TW_KEYS; key++)
+        finest = tw_max(finest, body->plays[key] ? across(&body->models[key]) : 0);
+    int cells[2] = {0, 0};
+    for (int key = 0; key < TW_KEYS; key++) {
+        const TwModel *model = &body->models[key];
+        if (body->plays[key] && across(model) >= tw_min(FEWEST_SHARED_CELLS, finest / 2) &&
+            (cells[0] == 0 || across(model) < tw_max(cells[0], cells[1])))
+            memcpy(cells, model->cells, sizeof cells);
+    }
+    for (int key = 0; key < TW_KEYS && finest > 0; key++)
+        body->plays[key] = wanted[key] && tw_spacing_try(&body->models[key], cells);
+}
+
+static TwStatus refuse_grid(const TwBodySpec *spec, TwModel model, TwError *error)
+{
+    if (spec->cells.n_axes == 0 || !tw_spacing_choose(&model, MAX_CELLS_ACROSS))
+        return TW_REFUSE(error, tw_curve_given(&spec->pitch) ? spec->pitch.mark : spec->mark,
+                         "no grid is stable at %d Hz for a lowest mode of %.5g Hz with this decay; lower the "
+                         "pitch, lengthen the decay or raise the rate",
+                         model.rate, model.pitch_hz);
+    char largest[32];
+    (void)snprintf(largest, sizeof largest, tw_model_axes(&model) > 1 && !model.circle ? "[%d, %d]" : "%d",
+                   model.cells[0], model.cells[1]);
+    return TW_REFUSE(error, spec->cells.mark, "this grid is unstable at %d Hz; the largest that works is %s",
+                     model.rate, largest);
+}
+
+static void tune_keys(TwBody *body, const TwBodySpec *spec, const bool wanted[TW_KEYS], int rate,
+                      double bend_cents)
+{
+    for (int key = 0; key < TW_KEYS; key++) {
+        if (!wanted[key])
+            continue;
+        body->models[key] = tw_model(spec, key, rate);
+        body->models[key].bend_cents = bend_cents;
+        body->plays[key] = find_grid(spec, &body->models[key]);
+    }
+    if (!spec->per_note && spec->cells.n_axes == 0)
+        share_one_grid(body, wanted);
+}
+
+// A grid that the preset fixes keeps its cells, and goes without bends if it has no room for them.
+static void tune_once(TwBody *body, const TwBodySpec *spec, int rate, double bend_cents)
+{
+    TwModel model = tw_model(spec, 60, rate);
+    model.bend_cents = bend_cents;
+    bool plays = find_grid(spec, &model);
+    if (!plays && spec->cells.n_axes > 0) {
+        model.bend_cents = 0;
+        plays = tw_tuning_stable(&model);
+    }
+    for (int key = 0; key < TW_KEYS; key++) {
+        body->models[key] = model;
+        body->plays[key] = plays;
+    }
+}
+
+static TwStatus tune_body(TwInstrument *instrument, const TwPreset *preset, int index, TwError *error)
+{
+    const TwBodySpec *spec = &preset->bodies[index];
+    TwBody *body = &instrument->bodies[index];
+    bool wanted[TW_KEYS], bends = tw_curve_varies(&spec->pitch);
+    for (int key = 0; key < TW_KEYS; key++) {
+        wanted[key] = tw_among(instrument->reached[key], index);
+        bends |= tw_curve_given(&spec->pitch) && tw_among(instrument->struck[key], index);
+    }
+    if (tw_middle_key(wanted) < 0)
+        wanted[60] = true;
+
+    const double bend_cents = bends ? 100 * preset->bend_range : 0;
+    if (tw_among(instrument->keyed, index))
+        tune_keys(body, spec, wanted, instrument->rate, bend_cents);
+    else
+        tune_once(body, spec, instrument->rate, bend_cents);
+    body->home_key = tw_middle_key(body->plays);
+    if (body->home_key < 0)
+        return refuse_grid(spec, body->models[tw_middle_key(wanted)], error);
+
+    for (int key = 0; key < TW_KEYS; key++) {
+        TwModel *model = &body->models[key];
+        instrument->too_high[key] |= tw_among(instrument->reached[key], index) && !body->plays[key];
+        if (!body->plays[key])
+            *model = body->models[body->home_key];
+        if ((int64_t)model->cells[0] * model->cells[1] > MAX_CELLS)
+            return TW_REFUSE(
+                error, spec->mark,
+                "%d x %d cells are more than the %d that a body may have; make it smaller, or set `cells`",
+                model->cells[0], model->cells[1], MAX_CELLS);
+        if (model->circle && model->cells[0] != model->cells[1])
+            return TW_REFUSE(error, spec->mark, "a circle takes one number for `size` and one for `cells`");
+    }
+    if (bends) {
+        instrument->bending |= tw_only(index);
+        instrument->bend_cents = fmin(instrument->bend_cents, body->models[body->home_key].bend_cents);
+    }
+    return TW_OK;
+}
+
+TwStatus tw_tune_bodies(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    instrument->bend_cents = 100 * preset->bend_range;
+    TwStatus status = TW_OK;
+    for (int b = 0; b < preset->n_bodies && status == TW_OK; b++)
+        status = tune_body(instrument, preset, b, error);
+    bool sounds[TW_KEYS];
+    for (int key = 0; key < TW_KEYS; key++)
+        sounds[key] = instrument->reached[key] && !instrument->too_high[key];
+    instrument->default_key = tw_middle_key(sounds);
+    return status;
+}

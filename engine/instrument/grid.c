@@ -1,0 +1,163 @@
+#include "engine/instrument/grid.h"
+
+#include "engine/physics/footprint.h"
+#include "engine/physics/outline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int count_ports(const TwGrid *grid)
+{
+    return grid->n_drives + grid->n_taps + grid->n_contacts;
+}
+
+// Fills `read`, which has room for the largest footprint.
+static TwPort spread_port(const TwModel *model, const TwSite *site, float *read)
+{
+    if (site->end_force) {
+        read[0] = 1;
+        return (TwPort){
+            .x = site->at[0] < 0.5 ? 1 : model->cells[0], .width = 1, .height = 1, .reads_moment = true};
+    }
+    const TwSpread x = tw_footprint(model, 0, site->at[0]), y = tw_footprint(model, 1, site->at[1]);
+    for (int j = 0; j < y.n; j++)
+        for (int i = 0; i < x.n; i++)
+            read[j * x.n + i] = (float)(x.weights[i] * y.weights[j]) *
+                                tw_outline_point(model, x.first + i, y.first + j).mobility;
+    return (TwPort){.x = x.first, .y = y.first, .width = x.n, .height = y.n};
+}
+
+static double total(const float *weights, int n)
+{
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += weights[i];
+    return sum;
+}
+
+bool tw_site_on_body(const TwModel *model, const TwSite *site)
+{
+    if (site->end_force)
+        return true;
+    for (int axis = 0; axis < tw_model_axes(model); axis++)
+        if (!(site->at[axis] > 0 && site->at[axis] < 1))
+            return false;
+    if (model->circle && hypot(site->at[0] - 0.5, site->at[1] - 0.5) >= 0.5)
+        return false;
+    float read[TW_MAX_FOOTPRINT * TW_MAX_FOOTPRINT];
+    const TwPort port = spread_port(model, site, read);
+    return total(read, port.width * port.height) > 0;
+}
+
+static bool add_ports(TwGrid *grid, const TwModel *model, const TwSite *sites)
+{
+    grid->ports = calloc((size_t)count_ports(grid) + 1, sizeof *grid->ports);
+    if (!grid->ports)
+        return false;
+    for (int p = 0; p < count_ports(grid); p++) {
+        float read[TW_MAX_FOOTPRINT * TW_MAX_FOOTPRINT];
+        TwPort *port = &grid->ports[p];
+        *port = spread_port(model, &sites[p], read);
+        const int n = port->width * port->height;
+        port->read = malloc(2 * (size_t)n * sizeof *port->read);
+        if (!port->read)
+            return false;
+        port->push = port->read + n;
+        for (int i = 0; i < n; i++)
+            port->read[i] = read[i];
+    }
+    return true;
+}
+
+// A row under a spring gets a pattern of its own. The others share their twin's.
+static bool number_patterns(TwGrid *grid, const TwModel *model, const TwSite *sites)
+{
+    const size_t height = (size_t)grid->height;
+    grid->pattern_of_row = calloc(2 * height, sizeof *grid->pattern_of_row);
+    if (!grid->pattern_of_row)
+        return false;
+    int *sprung = grid->pattern_of_row, *of_twin = sprung + height;  // The second counts from 1.
+    for (int p = 0; p < count_ports(grid); p++)
+        for (int j = 0; j < grid->ports[p].height && sites[p].springs > 0; j++)
+            sprung[grid->ports[p].y + j] = 1;
+    for (int y = 0; y < grid->height; y++) {
+        int *twin = &of_twin[tw_outline_twin(model, y)];
+        if (!sprung[y] && !*twin)
+            *twin = ++grid->n_patterns;
+        grid->pattern_of_row[y] = sprung[y] ? grid->n_patterns++ : *twin - 1;
+    }
+    return true;
+}
+
+static bool fill_patterns(TwGrid *grid, const TwModel *model)
+{
+    const size_t width = (size_t)grid->width, n_points = (size_t)grid->n_patterns * width;
+    grid->mobility = calloc(2 * n_points + 1, sizeof *grid->mobility);
+    int *moving = calloc((size_t)grid->n_patterns + 1, sizeof *moving);
+    if (!grid->mobility || !moving) {
+        free(moving);
+        return false;
+    }
+    grid->edge = grid->mobility + n_points;
+    for (int y = 0, filled = 0; y < grid->height; y++) {
+        const int pattern = grid->pattern_of_row[y];
+        for (int x = 0; x < grid->width && pattern == filled; x++) {
+            const TwPoint point = tw_outline_point(model, x, y);
+            grid->mobility[(size_t)pattern * width + (size_t)x] = point.mobility;
+            grid->edge[(size_t)pattern * width + (size_t)x] = point.edge;
+            moving[pattern] += point.mobility > 0;
+        }
+        filled += pattern == filled;
+        grid->n_moving += moving[pattern];
+    }
+    free(moving);
+    return true;
+}
+
+static float *mobility_under(const TwGrid *grid, const TwPort *port, int index)
+{
+    const size_t pattern = (size_t)grid->pattern_of_row[port->y + index / port->width];
+    return &grid->mobility[pattern * (size_t)grid->width + (size_t)(port->x + index % port->width)];
+}
+
+// See kernels/schemes/spring.h.
+static void add_spring_mass(const TwGrid *grid, const TwPort *port, double cell_masses)
+{
+    const int n = port->width * port->height;
+    const double sum = total(port->read, n);
+    for (int i = 0; i < n; i++) {
+        float *mobility = mobility_under(grid, port, i);
+        *mobility = (float)(*mobility / (1 + *mobility * cell_masses * sum * port->read[i]));
+    }
+}
+
+bool tw_grid_build(TwGrid *grid, const TwModel *model, const TwSite *sites, double cell_mass)
+{
+    grid->solid = model->solid;
+    grid->curved = model->circle;
+    grid->width = tw_outline_points(model, 0);
+    grid->height = tw_outline_points(model, 1);
+    if (!add_ports(grid, model, sites) || !number_patterns(grid, model, sites) || !fill_patterns(grid, model))
+        return false;
+    for (int p = 0; p < count_ports(grid); p++)
+        if (sites[p].springs > 0)
+            add_spring_mass(grid, &grid->ports[p], sites[p].springs / (2 * pow(model->rate, 2) * cell_mass));
+    for (TwPort *port = grid->ports; port < grid->ports + count_ports(grid); port++) {
+        double self = 0;
+        for (int i = 0; i < port->width * port->height; i++) {
+            port->push[i] = port->read[i] * *mobility_under(grid, port, i);
+            self += (double)port->read[i] * port->push[i];
+        }
+        port->self = (float)self;
+    }
+    return true;
+}
+
+void tw_grid_release(TwGrid *grid)
+{
+    for (int p = 0; grid->ports && p < count_ports(grid); p++)
+        free(grid->ports[p].read);
+    free(grid->ports);
+    free(grid->pattern_of_row);
+    free(grid->mobility);
+}

@@ -1,0 +1,183 @@
+// Making an instrument: its parts' strengths at each key, and the numbering of its fields and signals.
+#include "engine/instrument/instrument.h"
+
+#include "engine/error.h"
+#include "engine/instrument/grid.h"
+#include "engine/physics/footprint.h"
+#include "kernels/attributes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_SIGNALS = 1 << 22
+};
+
+static double from_db(double db)
+{
+    return pow(10, db / 20);
+}
+
+static TwStatus number_fields(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    instrument->voices = instrument->per_note ? preset->voices : 0;
+    instrument->n_slots = instrument->per_note ? preset->voices + tw_max(16, tw_min(preset->voices, 64)) : 0;
+    for (int b = 0; b < preset->n_bodies; b++) {
+        TwBody *body = &instrument->bodies[b];
+        body->name = strdup(preset->bodies[b].name);
+        if (!body->name)
+            return TW_OUT_OF_MEMORY(error);
+        body->type = preset->bodies[b].type;
+        body->n_course = preset->bodies[b].n_course;
+        body->n_copies = preset->bodies[b].per_note ? instrument->n_slots : 1;
+        instrument->banks[b].first_field = instrument->plan.n_fields;
+        instrument->banks[b].n_fields = body->n_copies * body->n_course;
+        instrument->plan.n_fields += instrument->banks[b].n_fields;
+    }
+    return TW_OK;
+}
+
+static TwStatus weigh_exciters(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    for (int i = 0; i < preset->n_exciters; i++) {
+        const TwExciterSpec *spec = &preset->exciters[i];
+        TwExciter *exciter = &instrument->exciters[i];
+        exciter->type = spec->type;
+        exciter->input = spec->type == TW_EXCITER_INPUT ? instrument->plan.n_inputs++ : TW_NONE;
+        if (instrument->plan.n_inputs > TW_MAX_CHANNELS)
+            return TW_REFUSE(error, spec->mark, "there may be at most %d inputs", TW_MAX_CHANNELS);
+        memcpy(exciter->keys, spec->keys, sizeof exciter->keys);
+        for (int key = 0; key < TW_KEYS; key++)
+            exciter->actions[key] = tw_action(spec, &instrument->bodies[spec->body].models[key], key);
+    }
+    return TW_OK;
+}
+
+static void weigh_link(const TwInstrument *instrument, const TwLinkSpec *spec, TwLink *link)
+{
+    link->type = spec->type;
+    for (int key = 0; key < TW_KEYS; key++) {
+        const TwModel *from = &instrument->bodies[spec->from].models[key];
+        if (spec->type == TW_LINK_SPRING)
+            link->strength[key] = (float)(tw_curve_at(&spec->stiffness, key) / instrument->rate);
+        else
+            link->strength[key] = (float)(from_db(tw_curve_at(&spec->gain, key)) *
+                                          (tw_link_takes_force(spec, from, key) ? tw_end_force(from) : 1));
+    }
+}
+
+static void weigh_pickups(TwInstrument *instrument, const TwPreset *preset)
+{
+    bool stereo = false;
+    for (int i = 0; i < preset->n_pickups; i++)
+        stereo |= tw_curve_given(&preset->pickups[i].pan);
+    instrument->plan.n_outputs = stereo ? 2 : preset->n_pickups;
+    instrument->dry_gain = (float)((1 - preset->mix) * from_db(preset->gain_db));
+
+    for (int i = 0; i < preset->n_pickups; i++) {
+        const TwPickupSpec *spec = &preset->pickups[i];
+        TwPickup *pickup = &instrument->pickups[i];
+        pickup->first_channel = stereo ? 0 : i;
+        pickup->n_channels = stereo ? 2 : 1;
+        const double full_scale =
+            preset->bodies[spec->body].type == TW_BODY_PLATE ? 1 : 10;  // Metres a second.
+        for (int key = 0; key < TW_KEYS; key++) {
+            const double gain =
+                preset->mix * from_db(preset->gain_db + tw_curve_at(&spec->gain, key)) / full_scale;
+            const double pan = tw_curve_given(&spec->pan) ? tw_curve_at(&spec->pan, key) : 0;
+            pickup->gains[key][0] = (float)(gain * (stereo ? sin((1 - pan) * M_PI / 4) : 1));
+            pickup->gains[key][1] = (float)(gain * sin((1 + pan) * M_PI / 4));
+        }
+    }
+}
+
+static TwStatus number_signals(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    TwPlan *plan = &instrument->plan;
+    int64_t n = 0;
+    for (int i = 0; i < preset->n_links && n <= MAX_SIGNALS; i++) {
+        const TwBody *from = &instrument->bodies[preset->links[i].from],
+                     *to = &instrument->bodies[preset->links[i].to];
+        instrument->links[i].first_spring = (int)n;
+        if (preset->links[i].type == TW_LINK_SPRING)
+            n += tw_max(from->n_copies, to->n_copies) * from->n_course * to->n_course;
+    }
+    plan->n_springs = (int)n;
+    n += plan->n_inputs + plan->n_outputs;
+    for (int b = 0; b < instrument->n_bodies && n <= MAX_SIGNALS; b++) {
+        instrument->bodies[b].first_signal = (int)n;
+        n += (int64_t)instrument->banks[b].n_fields * instrument->bodies[b].n_signals;
+    }
+    if (n > MAX_SIGNALS)
+        return TW_REFUSE(
+            error, preset->mark,
+            "its voices have more than %d exciters, links and pickups between them; lower `voices`",
+            MAX_SIGNALS);
+    plan->n_signals = (int)n;
+    return TW_OK;
+}
+
+static TwStatus build(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    TwStatus (*const steps[])(TwInstrument *, const TwPreset *, TwError *) = {
+        tw_route, number_fields, tw_tune_bodies, tw_attach, weigh_exciters};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        const TwStatus status = steps[i](instrument, preset, error);
+        if (status != TW_OK)
+            return status;
+    }
+    for (int i = 0; i < preset->n_links; i++)
+        weigh_link(instrument, &preset->links[i], &instrument->links[i]);
+    weigh_pickups(instrument, preset);
+    return number_signals(instrument, preset, error);
+}
+
+TwStatus tw_instrument_new(const TwPreset *preset, int rate, TwInstrument **instrument, TwError *error)
+{
+    *instrument = NULL;
+    if (rate < TW_MIN_RATE || rate > TW_MAX_RATE)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "the rate is %d Hz; it must be from %d to %d", rate,
+                       TW_MIN_RATE, TW_MAX_RATE);
+    TwInstrument *made = malloc(sizeof *made);
+    if (!made)
+        return TW_OUT_OF_MEMORY(error);
+    const size_t n_bodies = (size_t)preset->n_bodies;
+    *made = (TwInstrument){.rate = rate,
+                           .bodies = calloc(n_bodies, sizeof(TwBody)),
+                           .exciters = calloc((size_t)preset->n_exciters, sizeof(TwExciter)),
+                           .links = calloc((size_t)preset->n_links + 1, sizeof(TwLink)),
+                           .pickups = calloc((size_t)preset->n_pickups, sizeof(TwPickup)),
+                           .n_bodies = preset->n_bodies,
+                           .n_exciters = preset->n_exciters,
+                           .n_links = preset->n_links,
+                           .n_pickups = preset->n_pickups,
+                           .grids = calloc(n_bodies * TW_KEYS, sizeof(TwGrid)),
+                           .banks = calloc(n_bodies, sizeof(TwBank))};
+    made->plan = (TwPlan){.grids = made->grids, .banks = made->banks, .n_banks = preset->n_bodies};
+    const bool allocated =
+        made->bodies && made->exciters && made->links && made->pickups && made->grids && made->banks;
+    const TwStatus status = allocated ? build(made, preset, error) : TW_OUT_OF_MEMORY(error);
+    if (status == TW_OK)
+        *instrument = made;
+    else
+        tw_instrument_free(made);
+    return status;
+}
+
+void tw_instrument_free(TwInstrument *instrument)
+{
+    if (!instrument)
+        return;
+    for (int g = 0; instrument->grids && g < instrument->plan.n_grids; g++)
+        tw_grid_release(&instrument->grids[g]);
+    for (int b = 0; instrument->bodies && b < instrument->n_bodies; b++)
+        free(instrument->bodies[b].name);
+    free(instrument->bodies);
+    free(instrument->exciters);
+    free(instrument->links);
+    free(instrument->pickups);
+    free(instrument->grids);
+    free(instrument->banks);
+    free(instrument);
+}

@@ -1,0 +1,130 @@
+// A preset worked out for one rate: a model, a grid and ports for every key, and the order in which bodies
+// run. Nothing in it changes while it plays.
+#pragma once
+
+#include "engine/physics/exciter.h"
+
+// Bit i is body i.
+typedef uint64_t TwBodies;
+
+static inline TwBodies tw_only(int body)
+{
+    return (TwBodies)1 << body;
+}
+
+static inline bool tw_among(TwBodies bodies, int body)
+{
+    return bodies >> body & 1;
+}
+
+// Declares `body` and gives it each member in rising order.
+#define TW_EACH_BODY(body, bodies)                                                                           \
+    for (int body = -1; (body = tw_next_body(bodies, body)) >= 0;)  // NOLINT(bugprone-macro-parentheses)
+
+static inline int tw_next_body(TwBodies bodies, int after)
+{
+    const TwBodies later = after + 1 < TW_MAX_BODIES ? bodies >> (after + 1) : 0;
+    return later ? after + 1 + __builtin_ctzll(later) : -1;
+}
+
+// A body has a copy for each slot, or one that all notes share. A copy has a field for each member of its
+// course. Body i is bank i of the plan.
+typedef struct TwBody {
+    char *name;
+    TwBodyType type;
+    int n_course, n_copies;
+    int stage;
+    TwBodies group;               // Itself and all that springs join it to.
+    TwBodies downstream;          // All that its motion reaches, itself too.
+    int home_key;                 // The key nearest middle C that it plays.
+    int first_signal, n_signals;  // n_signals for each field.
+    bool plays[TW_KEYS];
+    int grid[TW_KEYS];
+    TwModel models[TW_KEYS];
+} TwBody;
+
+// Where something touches a body: a port of the key's grid.
+typedef struct TwPlace {
+    int body;
+    int port[TW_KEYS];
+} TwPlace;
+
+typedef struct TwExciter {
+    TwExciterType type;
+    int input;  // Its signal, if it is an input.
+    bool keys[TW_KEYS];
+    TwPlace place;
+    TwAction actions[TW_KEYS];
+} TwExciter;
+
+typedef struct TwLink {
+    TwLinkType type;
+    TwPlace from_tap, to_drive;
+    TwPlace from_drive, to_tap;  // A spring's way back.
+    int first_spring;            // It has one for each slot and each pair of members.
+    float strength[TW_KEYS];     // A feed's newtons for each unit read, or a coupling's stiffness.
+} TwLink;
+
+typedef struct TwPickup {
+    TwPlace place;
+    int first_channel, n_channels;
+    float gains[TW_KEYS][2];
+} TwPickup;
+
+struct TwInstrument {
+    int rate;
+    int voices;   // 0 if no body has copies.
+    int n_slots;  // The voices, and room for stolen ones to fade.
+    int default_key;
+    double bend_cents;  // What every body that bends has room for.
+    float dry_gain;
+
+    TwBodies per_note;
+    TwBodies keyed;  // Their physics varies along the keyboard.
+    TwBodies bending, damped;
+    TwBodies listening;     // They have input exciters.
+    TwBodies after_volume;  // Fed by voices, which have applied the channel's volume already.
+    TwBodies struck[TW_KEYS], reached[TW_KEYS];  // By a note: directly, and in all.
+    bool too_high[TW_KEYS];
+    int n_stages;
+
+    TwBody *bodies;
+    TwExciter *exciters;
+    TwLink *links;
+    TwPickup *pickups;
+    int n_bodies, n_exciters, n_links, n_pickups;
+
+    TwGrid *grids;
+    TwBank *banks;
+    TwPlan plan;  // Without max_frames and capacity, which are an engine's.
+};
+
+// The steps of tw_instrument_new(), in order.
+TwStatus tw_route(TwInstrument *instrument, const TwPreset *preset, TwError *error);
+TwStatus tw_tune_bodies(TwInstrument *instrument, const TwPreset *preset, TwError *error);
+TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *error);
+
+// The flagged key nearest middle C, or -1.
+int tw_middle_key(const bool keys[TW_KEYS]);
+
+// Whether a link takes the force at a string's end rather than a velocity.
+bool tw_link_takes_force(const TwLinkSpec *link, const TwModel *from, int key);
+
+// Whether two exciters on one body touch the same point. Their keys have the same grid.
+bool tw_exciters_overlap(const TwInstrument *instrument, int first, int first_key, int second,
+                         int second_key);
+
+// One copy's cells on the body's largest grid, with or without its fixed points.
+int64_t tw_body_cells(const TwInstrument *instrument, int body, bool moving_only);
+
+static inline int tw_field_index(const TwInstrument *instrument, int body, int slot, int member)
+{
+    const int copy = tw_among(instrument->per_note, body) ? slot : 0;
+    return instrument->banks[body].first_field + copy * instrument->bodies[body].n_course + member;
+}
+
+static inline int tw_first_signal(const TwInstrument *instrument, int body, int field)
+{
+    return instrument->bodies[body].first_signal +
+           (field - instrument->banks[body].first_field) * instrument->bodies[body].n_signals;
+}

@@ -1,0 +1,243 @@
+// Giving each exciter, link and pickup its ports, and each body its grids.
+//
+// A body with copies gets a grid for each key if anything about it varies. A shared body has one grid, on
+// which a place that moves along the keyboard has a port for each of its positions.
+#include "engine/error.h"
+#include "engine/instrument/grid.h"
+#include "engine/instrument/instrument.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef enum Role {
+    DRIVE,
+    TAP,
+    CONTACT,
+} Role;
+
+typedef struct Attachment {
+    TwPlace *place;
+    Role role;
+    const TwVector *at;
+    const bool *keys;        // NULL: all.
+    const TwLinkSpec *link;  // If it is a feed's source, or a spring's drive:
+    int n_springs;           // how many of which can pull at once.
+} Attachment;
+
+typedef struct Builder {
+    TwInstrument *instrument;
+    Attachment *attachments;
+    int n_attachments;
+    TwSite *sites;
+    TwError *error;
+} Builder;
+
+static double fraction_at(const TwVector *at, const TwModel *model, int axis, int key)
+{
+    return axis < at->n_axes
+               ? tw_curve_at(&at->axis[axis], key) / (at->metres[axis] ? model->size_m[axis] : 1)
+               : 0;
+}
+
+bool tw_link_takes_force(const TwLinkSpec *link, const TwModel *from, int key)
+{
+    const double fraction = fraction_at(&link->from_at, from, 0, key);
+    return link->type == TW_LINK_FEED && from->solid == TW_SOLID_STRING &&
+           (fraction == 0 || fabs(fraction - 1) < 1e-9);
+}
+
+static void add(Builder *builder, int body, Attachment attachment)
+{
+    attachment.place->body = body;
+    builder->attachments[builder->n_attachments++] = attachment;
+}
+
+// The fields of `other` that one field of `body` is joined to.
+static int count_partners(const TwInstrument *instrument, int body, int other)
+{
+    const TwBody *partner = &instrument->bodies[other];
+    return partner->n_course * (tw_among(instrument->per_note, body) ? 1 : partner->n_copies);
+}
+
+static void list_attachments(Builder *builder, const TwPreset *preset)
+{
+    TwInstrument *instrument = builder->instrument;
+    for (int i = 0; i < preset->n_exciters; i++) {
+        const TwExciterSpec *spec = &preset->exciters[i];
+        add(builder, spec->body,
+            (Attachment){&instrument->exciters[i].place, spec->type == TW_EXCITER_MALLET ? CONTACT : DRIVE,
+                         &spec->at, spec->type == TW_EXCITER_INPUT ? NULL : spec->keys, NULL, 0});
+    }
+    for (int i = 0; i < preset->n_links; i++) {
+        const TwLinkSpec *spec = &preset->links[i];
+        TwLink *link = &instrument->links[i];
+        if (spec->type == TW_LINK_FEED) {
+            add(builder, spec->from, (Attachment){&link->from_tap, TAP, &spec->from_at, NULL, spec, 0});
+            add(builder, spec->to, (Attachment){&link->to_drive, DRIVE, &spec->to_at, NULL, NULL, 0});
+            continue;
+        }
+        add(builder, spec->from, (Attachment){&link->from_tap, TAP, &spec->from_at, NULL, NULL, 0});
+        add(builder, spec->to, (Attachment){&link->to_tap, TAP, &spec->to_at, NULL, NULL, 0});
+        add(builder, spec->from,
+            (Attachment){&link->from_drive, DRIVE, &spec->from_at, NULL, spec,
+                         count_partners(instrument, spec->from, spec->to)});
+        add(builder, spec->to,
+            (Attachment){&link->to_drive, DRIVE, &spec->to_at, NULL, spec,
+                         count_partners(instrument, spec->to, spec->from)});
+    }
+    for (int i = 0; i < preset->n_pickups; i++)
+        add(builder, preset->pickups[i].body,
+            (Attachment){&instrument->pickups[i].place, TAP, &preset->pickups[i].at, NULL, NULL, 0});
+}
+
+static bool moves_with_keys(const Attachment *attachment)
+{
+    return tw_curve_varies(&attachment->at->axis[0]) || tw_curve_varies(&attachment->at->axis[1]) ||
+           (attachment->n_springs > 0 && tw_curve_varies(&attachment->link->stiffness));
+}
+
+static TwSite site_of(const Attachment *attachment, const TwModel *model, int key)
+{
+    const TwLinkSpec *link = attachment->link;
+    return (TwSite){
+        .at = {fraction_at(attachment->at, model, 0, key), fraction_at(attachment->at, model, 1, key)},
+        .end_force = link && tw_link_takes_force(link, model, key),
+        .springs = link && attachment->n_springs > 0
+                       ? attachment->n_springs * tw_curve_at(&link->stiffness, key)
+                       : 0};
+}
+
+static TwStatus refuse_site(const Builder *builder, const Attachment *attachment, int key)
+{
+    const TwBody *body = &builder->instrument->bodies[attachment->place->body];
+    const bool keyed =
+        tw_among(builder->instrument->keyed, attachment->place->body) || moves_with_keys(attachment);
+    char name[8];
+    return TW_REFUSE(
+        builder->error, attachment->at->mark,
+        "this lies on or beyond the fixed edge of \"%s\"%s%s, where nothing moves; choose a place inside it",
+        body->name, keyed ? " at " : "", keyed ? tw_key_name(key, name) : "");
+}
+
+// Adds the sites that an attachment needs for some keys, and points those keys at them.
+static TwStatus add_sites(Builder *builder, const Attachment *attachment, int first_key, int end_key,
+                          int *n_sites)
+{
+    const TwBody *body = &builder->instrument->bodies[attachment->place->body];
+    TwSite *last = NULL;
+    for (int key = first_key; key < end_key; key++) {
+        const bool taken = !attachment->keys || attachment->keys[key];
+        if (!taken && end_key - first_key > 1)
+            continue;
+        TwSite site = site_of(attachment, &body->models[key], key);
+        if (!last || last->at[0] != site.at[0] || last->at[1] != site.at[1]) {
+            // A key's own grid keeps a port that it never uses, so that all grids of a body have as many.
+            if (!taken)
+                site.at[0] = site.at[1] = 0.5;
+            else if (!tw_site_on_body(&body->models[key], &site))
+                return refuse_site(builder, attachment, key);
+            last = &builder->sites[(*n_sites)++];
+            *last = site;
+        }
+        last->springs = fmax(last->springs, site.springs);
+        attachment->place->port[key] = *n_sites - 1;
+    }
+    return TW_OK;
+}
+
+static TwStatus add_grid(Builder *builder, int index, int first_key, int end_key)
+{
+    TwInstrument *instrument = builder->instrument;
+    TwBody *body = &instrument->bodies[index];
+    int n_sites = 0, ends[CONTACT + 1];
+    for (Role role = DRIVE; role <= CONTACT; role++) {
+        for (const Attachment *a = builder->attachments; a < builder->attachments + builder->n_attachments;
+             a++) {
+            const TwStatus status = a->place->body == index && a->role == role
+                                        ? add_sites(builder, a, first_key, end_key, &n_sites)
+                                        : TW_OK;
+            if (status != TW_OK)
+                return status;
+        }
+        ends[role] = n_sites;
+    }
+
+    double cell_mass = INFINITY;
+    for (int key = first_key; key < end_key; key++) {
+        body->grid[key] = instrument->plan.n_grids;
+        cell_mass = fmin(cell_mass, tw_model_cell_mass(&body->models[key]));
+    }
+    TwGrid *grid = &instrument->grids[instrument->plan.n_grids++];
+    *grid = (TwGrid){
+        .n_drives = ends[DRIVE], .n_taps = ends[TAP] - ends[DRIVE], .n_contacts = ends[CONTACT] - ends[TAP]};
+    instrument->banks[index].n_grids++;
+    body->n_signals = ends[TAP];
+    const TwModel *model = &body->models[end_key - first_key > 1 ? body->home_key : first_key];
+    return tw_grid_build(grid, model, builder->sites, cell_mass) ? TW_OK : TW_OUT_OF_MEMORY(builder->error);
+}
+
+static TwStatus add_grids(Builder *builder, int index)
+{
+    TwInstrument *instrument = builder->instrument;
+    const TwBody *body = &instrument->bodies[index];
+    instrument->banks[index].first_grid = instrument->plan.n_grids;
+    bool varies = tw_among(instrument->keyed, index);
+    for (const Attachment *a = builder->attachments; a < builder->attachments + builder->n_attachments; a++)
+        varies |= a->place->body == index && moves_with_keys(a);
+    if (!varies || !tw_among(instrument->per_note, index))
+        return add_grid(builder, index, 0, TW_KEYS);
+
+    TwStatus status = TW_OK;
+    for (int key = 0; key < TW_KEYS && status == TW_OK; key++)
+        if (key == body->home_key || (body->plays[key] && tw_among(instrument->reached[key], index)))
+            status = add_grid(builder, index, key, key + 1);
+    return status;
+}
+
+bool tw_exciters_overlap(const TwInstrument *instrument, int first, int first_key, int second, int second_key)
+{
+    const TwPlace *one = &instrument->exciters[first].place, *other = &instrument->exciters[second].place;
+    if (one->body != other->body)
+        return false;
+    const TwPort *ports = instrument->grids[instrument->bodies[one->body].grid[first_key]].ports;
+    const TwPort *a = &ports[one->port[first_key]], *b = &ports[other->port[second_key]];
+    return a->x < b->x + b->width && b->x < a->x + a->width && a->y < b->y + b->height &&
+           b->y < a->y + a->height;
+}
+
+// Of two mallets on the same cells only the later would strike, so one note should not send both.
+static TwStatus check_mallets(const TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    const TwExciterSpec *specs = preset->exciters;
+    for (int a = 0; a < preset->n_exciters; a++) {
+        for (int b = 0; b < a; b++) {
+            if (specs[a].type != TW_EXCITER_MALLET || specs[b].type != TW_EXCITER_MALLET)
+                continue;
+            bool both[TW_KEYS];
+            for (int key = 0; key < TW_KEYS; key++)
+                both[key] = specs[a].keys[key] && specs[b].keys[key] && !instrument->too_high[key];
+            const int key = tw_middle_key(both);
+            if (key >= 0 && tw_exciters_overlap(instrument, a, key, b, key))
+                return TW_REFUSE(error, specs[a].at.mark,
+                                 "this mallet and \"%s\" would strike the same cells at once; move them "
+                                 "apart, or give them different `keys`",
+                                 specs[b].name);
+        }
+    }
+    return TW_OK;
+}
+
+TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    const size_t most = (size_t)preset->n_exciters + 4 * (size_t)preset->n_links + (size_t)preset->n_pickups;
+    Builder builder = {instrument, calloc(most, sizeof(Attachment)), 0,
+                       calloc(most * TW_KEYS, sizeof(TwSite)), error};
+    TwStatus status = builder.attachments && builder.sites ? TW_OK : TW_OUT_OF_MEMORY(error);
+    if (status == TW_OK)
+        list_attachments(&builder, preset);
+    for (int b = 0; b < preset->n_bodies && status == TW_OK; b++)
+        status = add_grids(&builder, b);
+    free(builder.attachments);
+    free(builder.sites);
+    return status == TW_OK ? check_mallets(instrument, preset, error) : status;
+}

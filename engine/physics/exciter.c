@@ -1,0 +1,66 @@
+#include "engine/physics/exciter.h"
+
+#include <math.h>
+
+// The felt that would keep the mallet on a rigid surface for about contact_s at a middling speed. In that
+// time it travels three times as far as the felt gives.
+static double stiffness_for(const TwAction *action, double contact_s)
+{
+    const double speed = 2, depth_m = speed * contact_s / 3, power = action->exponent + 1;
+    return power * action->mass_kg * speed * speed / (2 * pow(depth_m, power));
+}
+
+// A mallet much heavier than the body, or on it for longer than half a period, would smother the note.
+static TwAction mallet_action(const TwExciterSpec *spec, const TwModel *model, int key)
+{
+    TwAction action = {.exponent = tw_curve_at(&spec->exponent, key),
+                       .speed = tw_curve_at(&spec->speed, key)};
+    const double body_kg = model->n_course * tw_model_mass(model);
+    if (tw_curve_given(&spec->mass))
+        action.mass_kg = tw_curve_at(&spec->mass, key);
+    else
+        action.mass_kg =
+            model->solid == TW_SOLID_STRING ? fmin(0.010, 0.75 * body_kg) : fmin(0.020, 0.25 * body_kg);
+
+    const double contact_s =
+        fmin(0.001, 0.4 / model->pitch_hz) * pow(16, 0.5 - tw_curve_at(&spec->hardness, key));
+    action.stiffness = tw_curve_given(&spec->stiffness) ? tw_curve_at(&spec->stiffness, key)
+                                                        : stiffness_for(&action, contact_s);
+    action.mass_kg /= model->n_course;
+    action.stiffness /= model->n_course;
+    return action;
+}
+
+TwAction tw_action(const TwExciterSpec *spec, const TwModel *model, int key)
+{
+    if (spec->type == TW_EXCITER_MALLET)
+        return mallet_action(spec, model, key);
+    if (spec->type == TW_EXCITER_PLUCK)
+        return (TwAction){.force_n = tw_curve_at(&spec->force, key),
+                          .rise_s = tw_curve_at(&spec->rise, key),
+                          .hardness = tw_curve_at(&spec->hardness, key)};
+    return (TwAction){.force_n = TW_NEWTONS_AT_FULL_SCALE * pow(10, tw_curve_at(&spec->gain, key) / 20)};
+}
+
+static double strength(TwTouch touch)
+{
+    return pow(touch.velocity, 1.5) * (1 - 0.25 * touch.soft_pedal);
+}
+
+// The soft pedal also brings less worn felt to the strings.
+TwMallet tw_action_mallet(const TwAction *action, TwTouch touch, int rate)
+{
+    const double k = 1.0 / rate, stiffness = action->stiffness * (1 - 0.6 * touch.soft_pedal);
+    return (TwMallet){.felt = (float)sqrt(stiffness * pow(k, action->exponent) * (action->exponent + 1) / 2),
+                      .power = (float)((action->exponent - 1) / 2),
+                      .per_newton = (float)(k / action->mass_kg),
+                      .speed = (float)(action->speed * strength(touch))};
+}
+
+// A string slips off a soft finger in about a millisecond, and sooner when pulled harder.
+TwPluck tw_action_pluck(const TwAction *action, TwTouch touch, int rate)
+{
+    const double fall_s = 0.001 * (1 - action->hardness) * (1.5 - strength(touch));
+    return (TwPluck){(float)(action->force_n * strength(touch)), (int)fmax(1, round(action->rise_s * rate)),
+                     (int)round(fall_s * rate)};
+}

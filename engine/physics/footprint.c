@@ -1,0 +1,57 @@
+// A point on a surface has no finite impedance, so a contact of one cell would get louder with the rate. Each
+// is a raised cosine of a fixed physical width instead, interpolated on to the grid.
+#include "engine/physics/footprint.h"
+
+#include "kernels/attributes.h"
+
+#include <math.h>
+
+static double radius_m(const TwModel *model)
+{
+    if (model->solid == TW_SOLID_STRING)
+        return fmin(0.005, model->size_m[0] / 100);
+    return fmin(0.01, fmin(model->size_m[0], model->size_m[1]) / 16);
+}
+
+// The phase of the lowest mode from one point to the next.
+static double phase_step(const TwModel *model, int axis)
+{
+    return M_PI / (model->cells[axis] + 1);
+}
+
+static void add_weight(TwSpread *spread, int point, double weight)
+{
+    if (point >= spread->first && point < spread->first + spread->n)
+        spread->weights[point - spread->first] += weight;
+}
+
+TwSpread tw_footprint(const TwModel *model, int axis, double fraction)
+{
+    enum {
+        SAMPLES = 128
+    };
+    if (axis >= tw_model_axes(model))
+        return (TwSpread){0, 1, {1}};
+    const double middle = fraction * (model->cells[axis] + 1);
+    const double radius =
+        fmin(radius_m(model) / tw_model_spacing(model, axis), TW_MAX_FOOTPRINT / 2.0 - 1.01);
+    TwSpread spread = {.first = tw_max(1, (int)floor(middle - radius))};
+    spread.n = tw_min(model->cells[axis], (int)ceil(middle + radius)) - spread.first + 1;
+
+    // Sines in place of straight lines interpolate the lowest mode exactly, even on a string of three cells.
+    const double theta = phase_step(model, axis);
+    for (int i = 0; i < SAMPLES; i++) {
+        const double t = (2 * i + 1.0) / SAMPLES - 1, at = middle + t * radius, past = at - floor(at);
+        const double share = (1 + cos(M_PI * t)) / (SAMPLES * sin(theta));
+        add_weight(&spread, (int)floor(at), share * sin((1 - past) * theta));
+        add_weight(&spread, (int)floor(at) + 1, share * sin(past * theta));
+    }
+    return spread;
+}
+
+// The first link's slope falls short of the slope at the end by sin(theta) / theta.
+double tw_end_force(const TwModel *model)
+{
+    const double theta = phase_step(model, 0);
+    return tw_model_cell_mass(model) * model->rate * theta / sin(theta);
+}

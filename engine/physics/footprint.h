@@ -1,0 +1,16 @@
+// How a place on a body is spread over its points.
+#pragma once
+
+#include "engine/physics/model.h"
+
+// Weights for a run of points along one axis.
+typedef struct TwSpread {
+    int first, n;
+    double weights[TW_MAX_FOOTPRINT];
+} TwSpread;
+
+// `fraction` is between 0 and 1. Fixed points at the ends are left out.
+TwSpread tw_footprint(const TwModel *model, int axis, double fraction);
+
+// The newtons on a string's end for each unit of moment at the point beside it.
+double tw_end_force(const TwModel *model);

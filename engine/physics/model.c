@@ -1,0 +1,119 @@
+// From what a preset says of a body to its size, mass and pitch. What is left out follows from the rest.
+#include "engine/physics/model.h"
+
+#include "engine/physics/modes.h"
+
+#include <math.h>
+
+typedef struct Stuff {
+    double thickness_m, youngs_modulus, density, poisson;
+} Stuff;
+
+static double value_or(const TwCurve *curve, int key, double otherwise)
+{
+    return tw_curve_given(curve) ? tw_curve_at(curve, key) : otherwise;
+}
+
+static void take_size(TwModel *model, const TwVector *size, int key, double x, double y)
+{
+    model->size_m[0] = size->n_axes > 0 ? tw_curve_at(&size->axis[0], key) : x;
+    model->size_m[1] = size->n_axes > 0 ? tw_curve_at(&size->axis[size->n_axes - 1], key) : y;
+}
+
+// A piano's scale: 0.62 m at middle C, and a little under twice as long for each octave down.
+static double piano_length_m(double pitch_hz)
+{
+    return fmin(2, 0.62 * pow(261.6 / pitch_hz, 0.9));
+}
+
+static void shape_string(TwModel *model, const TwBodySpec *spec, int key, Stuff stuff)
+{
+    const bool pitched = model->pitch_hz > 0;
+    const double speed = value_or(&spec->wave_speed, key, 300);
+    double length = 0.65;
+    if (pitched)
+        length = tw_curve_given(&spec->wave_speed) ? speed / (2 * model->pitch_hz)
+                                                   : piano_length_m(model->pitch_hz);
+    take_size(model, &spec->size, key, length, 1);
+    length = model->size_m[0];
+    model->size_m[1] = 1;
+    model->density = stuff.density * M_PI * pow(stuff.thickness_m / 2, 2);
+
+    // pitch^2 = taut^2 + slack^2, the squares of what tension and stiffness would each give alone. A wire too
+    // stiff for its pitch is taken to be as thin as makes them equal.
+    const double slack2 =
+        pow(M_PI * stuff.thickness_m / (8 * length * length), 2) * stuff.youngs_modulus / stuff.density;
+    const double taut2 =
+        pitched ? fmax(slack2, pow(model->pitch_hz, 2) - slack2) : pow(speed / (2 * length), 2);
+    model->inharmonicity = value_or(&spec->inharmonicity, key, slack2 / taut2);
+    if (!pitched)
+        model->pitch_hz = sqrt(taut2 * (1 + model->inharmonicity));
+}
+
+static void shape_membrane(TwModel *model, const TwBodySpec *spec, int key, Stuff stuff)
+{
+    take_size(model, &spec->size, key, 0.35, 0.35);
+    model->density = stuff.density * stuff.thickness_m;
+    if (model->pitch_hz == 0)
+        model->pitch_hz = value_or(&spec->wave_speed, key, 100) * sqrt(tw_exact_lowest(model)) / (2 * M_PI);
+}
+
+static void shape_plate(TwModel *model, const TwBodySpec *spec, int key, Stuff stuff)
+{
+    take_size(model, &spec->size, key, 0.6, 0.4);
+    const double kappa = stuff.thickness_m * sqrt(stuff.youngs_modulus /
+                                                  (12 * stuff.density * (1 - stuff.poisson * stuff.poisson)));
+    const double natural_hz = kappa * tw_exact_lowest(model) / (2 * M_PI);
+    if (model->pitch_hz == 0) {
+        model->pitch_hz = natural_hz;
+    } else if (spec->size.n_axes == 0) {
+        for (int axis = 0; axis < 2; axis++)
+            model->size_m[axis] *= sqrt(natural_hz / model->pitch_hz);
+    } else {
+        stuff.thickness_m *= model->pitch_hz / natural_hz;
+    }
+    model->density = stuff.density * stuff.thickness_m;
+}
+
+TwModel tw_model(const TwBodySpec *spec, int key, int rate)
+{
+    TwModel model = {.circle = spec->shape == TW_SHAPE_CIRCLE,
+                     .clamped = spec->type == TW_BODY_PLATE && spec->edges == TW_EDGES_CLAMPED,
+                     .rate = rate,
+                     .pitch_hz = value_or(&spec->pitch, key, 0),
+                     .decay_s = tw_curve_at(&spec->decay, key),
+                     .decay_high_s = tw_curve_at(&spec->decay_high, key),
+                     .release_s = value_or(&spec->release, key, INFINITY),
+                     .n_course = spec->n_course};
+    for (int i = 0; i < spec->n_course; i++)
+        model.detune_cents[i] = value_or(&spec->detune[i], key, 0);
+
+    const Stuff stuff = {tw_curve_at(&spec->thickness, key), tw_curve_at(&spec->material.youngs_modulus, key),
+                         tw_curve_at(&spec->material.density, key),
+                         tw_curve_at(&spec->material.poisson, key)};
+    switch (spec->type) {
+    case TW_BODY_STRING:
+        model.solid = TW_SOLID_STRING;
+        shape_string(&model, spec, key, stuff);
+        break;
+    case TW_BODY_MEMBRANE:
+        model.solid = TW_SOLID_MEMBRANE;
+        shape_membrane(&model, spec, key, stuff);
+        break;
+    case TW_BODY_PLATE:
+        model.solid = TW_SOLID_PLATE;
+        shape_plate(&model, spec, key, stuff);
+        break;
+    }
+    return model;
+}
+
+double tw_model_mass(const TwModel *model)
+{
+    return model->density * model->size_m[0] * model->size_m[1] * (model->circle ? M_PI / 4 : 1);
+}
+
+double tw_model_partial(const TwModel *model, double n)
+{
+    return n * sqrt((1 + model->inharmonicity * n * n) / (1 + model->inharmonicity));
+}

@@ -1,0 +1,53 @@
+// One solid at one key: its physics in SI units, and the grid that carries it.
+#pragma once
+
+#include "engine/preset/preset.h"
+#include "kernels/work.h"
+
+typedef struct TwModel {
+    TwSolid solid;
+    bool circle, clamped;
+    int rate;
+    double size_m[2];  // A string's second is 1.
+    double density;    // Kilograms for each metre, or square metre.
+    double pitch_hz;   // The lowest mode.
+    double inharmonicity;
+    double decay_s, decay_high_s, release_s;  // INFINITY: no loss, no damper.
+    double detune_cents[TW_MAX_COURSE];
+    int n_course;
+    double bend_cents;  // What the grid leaves room for, either way.
+
+    int cells[2];   // Moving ones. A string's second is 1.
+    double lowest;  // The lowest mode's q; see kernels/schemes/solid.h.
+} TwModel;
+
+// Everything but the grid.
+TwModel tw_model(const TwBodySpec *spec, int key, int rate);
+
+static inline int tw_model_axes(const TwModel *model)
+{
+    return model->solid == TW_SOLID_STRING ? 1 : 2;
+}
+
+static inline double tw_model_spacing(const TwModel *model, int axis)
+{
+    return axis < tw_model_axes(model) ? model->size_m[axis] / (model->cells[axis] + 1) : 1;
+}
+
+// The weight of the second axis in the Laplacian.
+static inline double tw_model_aspect(const TwModel *model)
+{
+    const double ratio = tw_model_spacing(model, 0) / tw_model_spacing(model, 1);
+    return model->solid == TW_SOLID_STRING ? 0 : ratio * ratio;
+}
+
+static inline double tw_model_cell_mass(const TwModel *model)
+{
+    return model->density * tw_model_spacing(model, 0) * tw_model_spacing(model, 1);
+}
+
+// Of one member of a course.
+double tw_model_mass(const TwModel *model);
+
+// A string's partial n, which need not be whole, over its first.
+double tw_model_partial(const TwModel *model, double n);

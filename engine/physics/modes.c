@@ -1,0 +1,139 @@
+#include "engine/physics/modes.h"
+
+#include "engine/physics/clamped.h"
+#include "engine/physics/outline.h"
+#include "kernels/attributes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Zeros of Bessel functions: a disc's wavenumbers times its radius. Those with nodal diameters come in pairs.
+static const double disc_zeros[TW_MAX_MODES] = {2.404825558, 3.831705970, 3.831705970, 5.135622302,
+                                                5.135622302, 5.520078110, 6.380161896, 6.380161896};
+
+enum {
+    MAX_DISC = 66  // Points across. A finer disc is within a third of a cent of the continuous one.
+};
+
+typedef double Disc[MAX_DISC][MAX_DISC];
+
+static int rising(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double clamped_lowest(const int cells[2], const double size_m[2])
+{
+    double roots[TW_MAX_SHAPES * TW_MAX_SHAPES];
+    const int n = tw_clamped_modes(cells, size_m, (int[]){0, 0}, 5, roots);
+    qsort(roots, (size_t)n, sizeof *roots, rising);
+    return roots[0];
+}
+
+double tw_exact_lowest(const TwModel *model)
+{
+    if (model->circle)
+        return pow(2 * disc_zeros[0] / model->size_m[0], 2);
+    if (model->clamped)
+        return clamped_lowest((int[]){1023, 1023}, model->size_m);
+    return pow(M_PI / model->size_m[0], 2) + (tw_model_axes(model) > 1 ? pow(M_PI / model->size_m[1], 2) : 0);
+}
+
+// The Rayleigh quotient of a shape, which a Gauss-Seidel pass then brings nearer to the lowest mode.
+static double improve_disc(Disc shape, TwPoint points[MAX_DISC][MAX_DISC], int cells, double q)
+{
+    double energy = 0, norm = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int y = 1; y <= cells; y++) {
+            for (int x = 1; x <= cells; x++) {
+                const double around = shape[y][x - 1] + shape[y][x + 1] + shape[y - 1][x] + shape[y + 1][x];
+                const double own = 4 + points[y][x].edge, u = shape[y][x];
+                if (pass == 0) {
+                    shape[y][x] = points[y][x].mobility * (around + q * u) / own;
+                } else {
+                    energy += u * (own * u - around);
+                    norm += u * u;
+                }
+            }
+        }
+    }
+    return energy / norm;
+}
+
+// Starts from the continuous mode, which leaves only the rim to settle.
+static double disc_lowest(const TwModel *model)
+{
+    const int cells = model->cells[0];
+    const double radius = (cells + 1) / 2.0, wavenumber = disc_zeros[0] / radius;
+    double q = wavenumber * wavenumber;
+    if (cells + 2 > MAX_DISC)
+        return q;
+    Disc shape = {{0}};
+    TwPoint points[MAX_DISC][MAX_DISC];
+    for (int y = 1; y <= cells; y++) {
+        for (int x = 1; x <= cells; x++) {
+            points[y][x] = tw_outline_point(model, x, y);
+            shape[y][x] = points[y][x].mobility * j0(wavenumber * hypot(x - radius, y - radius));
+        }
+    }
+    for (int i = 0; i < 12; i++)
+        q = improve_disc(shape, points, cells, q);
+    return q;
+}
+
+double tw_grid_wave(const TwModel *model, int axis, double n)
+{
+    const double half = sin(n * M_PI / (2 * (model->cells[axis] + 1)));
+    return 4 * half * half * (axis == 0 ? 1 : tw_model_aspect(model));
+}
+
+double tw_grid_lowest(const TwModel *model)
+{
+    if (model->circle)
+        return disc_lowest(model);
+    if (model->clamped)
+        return clamped_lowest(model->cells, model->size_m) * pow(tw_model_spacing(model, 0), 2);
+    return tw_grid_wave(model, 0, 1) + tw_grid_wave(model, 1, 1);
+}
+
+double tw_grid_highest(const TwModel *model)
+{
+    // The true top mode of the shortest strings lets them reach the top keys.
+    if (model->solid == TW_SOLID_STRING && model->cells[0] <= 2)
+        return tw_grid_wave(model, 0, model->cells[0]);
+    return 4 * (1 + tw_model_aspect(model));
+}
+
+static int gather_modes(const TwModel *model, double *q)
+{
+    int n = 0;
+    if (model->circle) {
+        // Each loses what the grid's dispersion takes from a wave of its length, averaged over directions.
+        for (; n < TW_MAX_MODES && n < model->cells[0] * model->cells[0] / 2 + 1; n++) {
+            const double exact = model->lowest * pow(disc_zeros[n] / disc_zeros[0], 2);
+            q[n] = exact * (1 - (exact - model->lowest) / 16);
+        }
+    } else if (model->clamped) {
+        for (int parity = 0; parity < 4; parity++)
+            n += tw_clamped_modes(model->cells, model->size_m, (int[]){parity % 2, parity / 2}, TW_MAX_SHAPES,
+                                  q + n);
+        for (int i = 0; i < n; i++)
+            q[i] *= pow(tw_model_spacing(model, 0), 2);
+    } else {
+        for (int i = 1; i <= tw_min(model->cells[0], TW_MAX_MODES); i++)
+            for (int j = 1; j <= tw_min(model->cells[1], TW_MAX_MODES); j++)
+                q[n++] = tw_grid_wave(model, 0, i) + tw_grid_wave(model, 1, j);
+    }
+    return n;
+}
+
+int tw_grid_modes(const TwModel *model, double q[TW_MAX_MODES])
+{
+    double found[4 * TW_MAX_SHAPES * TW_MAX_SHAPES];
+    const int n = gather_modes(model, found);
+    qsort(found, (size_t)n, sizeof *found, rising);
+    for (int i = 0; i < n && i < TW_MAX_MODES; i++)
+        q[i] = found[i];
+    return tw_min(n, TW_MAX_MODES);
+}

@@ -1,0 +1,49 @@
+#include "engine/physics/outline.h"
+
+#include "kernels/attributes.h"
+
+#include <math.h>
+
+// Points nearer to the outline than half a cell stay fixed, which keeps a link's weight at 2 or less and the
+// stability bound that of a rectangle.
+static bool in_disc(double radius, double x, double y)
+{
+    return x * x + y * y <= (radius - 0.5) * (radius - 0.5);
+}
+
+// A link that meets the outline after a fraction theta of its length pulls 1 / theta times as hard.
+static double extra_pull(double radius, double along, double across)
+{
+    if (in_disc(radius, along + 1, across))
+        return 0;
+    return 1 / (sqrt(radius * radius - across * across) - along) - 1;
+}
+
+static TwPoint disc_point(double radius, double x, double y)
+{
+    if (!in_disc(radius, x, y))
+        return (TwPoint){0, 0};
+    const double edge = extra_pull(radius, x, y) + extra_pull(radius, -x, y) + extra_pull(radius, y, x) +
+                        extra_pull(radius, -y, x);
+    return (TwPoint){1, (float)edge};
+}
+
+TwPoint tw_outline_point(const TwModel *model, int x, int y)
+{
+    if (model->circle) {
+        const double radius = (model->cells[0] + 1) / 2.0;
+        return disc_point(radius, x - radius, y - radius);
+    }
+    const bool inside =
+        x > 0 && x <= model->cells[0] && (model->solid == TW_SOLID_STRING || (y > 0 && y <= model->cells[1]));
+    if (inside)
+        return (TwPoint){1, model->solid == TW_SOLID_MEMBRANE ? 0 : 1};
+    // Beyond a clamped edge lies the mirror image of the inside, which doubles the curvature on it.
+    return (TwPoint){0, model->clamped ? 2 : 0};
+}
+
+int tw_outline_twin(const TwModel *model, int y)
+{
+    const int from_edge = tw_min(y, model->cells[1] + 1 - y);
+    return model->circle ? from_edge : tw_min(from_edge, 1);
+}

@@ -1,0 +1,45 @@
+#include "engine/physics/spacing.h"
+
+#include "engine/physics/modes.h"
+#include "engine/physics/tuning.h"
+
+#include <math.h>
+
+bool tw_spacing_try(TwModel *model, const int cells[2])
+{
+    model->cells[0] = cells[0];
+    model->cells[1] = cells[1];
+    model->lowest = tw_grid_lowest(model);
+    return tw_tuning_stable(model);
+}
+
+static void divide(TwModel *model, int along_longer)
+{
+    const double longer_m =
+        tw_model_axes(model) > 1 ? fmax(model->size_m[0], model->size_m[1]) : model->size_m[0];
+    model->cells[1] = 1;
+    for (int axis = 0; axis < tw_model_axes(model); axis++)
+        model->cells[axis] =
+            (int)fmax(1, floor((along_longer + 1) * model->size_m[axis] / longer_m + 1e-9) - 1);
+}
+
+bool tw_spacing_choose(TwModel *model, int max_cells)
+{
+    // Bisect with the continuous lowest mode where the grid's is costly. It is the higher of the two, so the
+    // answer can only be too fine.
+    const double exact_lowest = tw_exact_lowest(model);
+    int good = 1, bad = max_cells + 1;
+    while (bad - good > 1) {
+        const int middle = (good + bad) / 2;
+        divide(model, middle);
+        model->lowest = model->circle || model->clamped ? exact_lowest * pow(tw_model_spacing(model, 0), 2)
+                                                        : tw_grid_lowest(model);
+        *(tw_tuning_stable(model) ? &good : &bad) = middle;
+    }
+    for (; good >= 1; good--) {
+        divide(model, good);
+        if (tw_spacing_try(model, model->cells))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,196 @@
+// A mode with the W and G of kernels/schemes/solid.h keeps r = sqrt(1 - G) of its amplitude at each step, and
+// has W = (1 - r)^2 + 4 r sin^2(pi f / rate).
+#include "engine/physics/tuning.h"
+
+#include "engine/physics/modes.h"
+
+#include <math.h>
+
+#define STABLE_BELOW 3.98  // The bound is 4; the rest is for rounding.
+#define HIGH_HZ 5000       // Where `decay_high` holds.
+
+typedef struct Fit {
+    double tension, stiffness, viscosity, drag;
+} Fit;
+
+static double loss_for(const TwModel *model, double decay_s)
+{
+    return -expm1(-6 * M_LN10 / (decay_s * model->rate));
+}
+
+static double restoring_for(const TwModel *model, double hz, double loss)
+{
+    const double r = sqrt(1 - fmin(loss, 1));
+    return pow(1 - r, 2) + 4 * r * pow(sin(M_PI * hz / model->rate), 2);
+}
+
+static double restoring_at(Fit fit, double q)
+{
+    return (fit.tension + fit.stiffness * q) * q;
+}
+
+static Fit fit_of(TwWeights w)
+{
+    return (Fit){w.tension, w.stiffness, w.viscosity, w.drag};
+}
+
+// The highest of a string's first twelve partials that its grid carries well. Bends do not change it.
+static int second_partial(const TwModel *model)
+{
+    const double limit_hz = fmin(10000, 0.23 * model->rate);
+    int n = 1;
+    while (n < 12 && n < model->cells[0] && model->pitch_hz * tw_model_partial(model, n + 1) < limit_hz)
+        n++;
+    return n;
+}
+
+// Puts two partials in their places: stiffness makes up for the grid's own dispersion as well.
+static void fit_string(const TwModel *model, double hz, double restoring, Fit *fit)
+{
+    const int n = second_partial(model);
+    const double q1 = model->lowest;
+    if (n > 1) {
+        const double qn = tw_grid_wave(model, 0, n);
+        const double wanted =
+            restoring_for(model, hz * tw_model_partial(model, n), fit->drag + fit->viscosity * qn);
+        fit->stiffness = (wanted / qn - restoring / q1) / (qn - q1);
+    } else {
+        fit->stiffness = restoring / (q1 * q1) * model->inharmonicity / (1 + model->inharmonicity);
+    }
+    fit->stiffness = fmin(fmax(fit->stiffness, 0), restoring / (q1 * q1));
+    fit->tension = fmax(0, restoring / q1 - fit->stiffness * q1);
+}
+
+static void fit_pitch(const TwModel *model, double hz, double loss, Fit *fit)
+{
+    const double restoring = restoring_for(model, hz, loss);
+    switch (model->solid) {
+    case TW_SOLID_STRING:
+        fit_string(model, hz, restoring, fit);
+        break;
+    case TW_SOLID_MEMBRANE:
+        fit->tension = restoring / model->lowest;
+        break;
+    case TW_SOLID_PLATE:
+        fit->stiffness = restoring / pow(model->lowest, 2);
+        break;
+    }
+}
+
+// Loss rises in proportion to q at the most, and never falls. Within that it meets the high decay too.
+static void fit_loss(const TwModel *model, double loss, Fit *fit)
+{
+    const double high_loss = loss_for(model, model->decay_high_s);
+    const double restoring = restoring_for(model, fmin(HIGH_HZ, 0.4 * model->rate), high_loss);
+    const double q =
+        2 * restoring / (fit->tension + sqrt(pow(fit->tension, 2) + 4 * fit->stiffness * restoring));
+    const double slope = q > model->lowest ? (high_loss - loss) / (q - model->lowest) : 0;
+    fit->viscosity = fmin(fmax(slope, 0), loss / model->lowest);
+    fit->drag = fmax(0, loss - fit->viscosity * model->lowest);
+}
+
+// A damper takes hold slowly at first, so that half the pedal's travel gives a decay well between the two.
+static double damper_loss(const TwModel *model, double damping)
+{
+    const double whole = fmax(0, loss_for(model, model->release_s) - loss_for(model, model->decay_s));
+    return whole * (pow(100, damping) - 1) / 99;
+}
+
+static Fit fit_all(const TwModel *model, double cents, double damping)
+{
+    const double hz = model->pitch_hz * exp2(cents / 1200);
+    const double loss = loss_for(model, model->decay_s), damper = damper_loss(model, damping);
+    Fit fit = {.drag = loss};
+    fit_pitch(model, hz, loss, &fit);
+    fit_loss(model, loss, &fit);
+    fit.drag += damper;
+    fit_pitch(model, hz, loss + damper, &fit);
+    return fit;
+}
+
+TwWeights tw_tune(const TwModel *model, double cents, double damping)
+{
+    const Fit fit = fit_all(model, cents, damping);
+    return (TwWeights){.tension = (float)fit.tension,
+                       .stiffness = (float)fit.stiffness,
+                       .viscosity = (float)fit.viscosity,
+                       .drag = (float)fit.drag,
+                       .aspect = (float)tw_model_aspect(model),
+                       .per_newton = (float)(1 / (model->rate * tw_model_cell_mass(model)))};
+}
+
+static bool stable_at(const TwModel *model, double cents, double damping)
+{
+    const Fit fit = fit_all(model, cents, damping);
+    const double q = tw_grid_highest(model);
+    return model->pitch_hz * exp2(cents / 1200) < 0.45 * model->rate &&
+           restoring_at(fit, q) + 2 * (fit.drag + fit.viscosity * q) < STABLE_BELOW;
+}
+
+bool tw_tuning_stable(const TwModel *model)
+{
+    double flattest = INFINITY, sharpest = -INFINITY;
+    for (int i = 0; i < model->n_course; i++) {
+        flattest = fmin(flattest, model->detune_cents[i] - model->bend_cents);
+        sharpest = fmax(sharpest, model->detune_cents[i] + model->bend_cents);
+    }
+    // A string's fitted stiffness need not peak at either end of the bend.
+    const int steps = (int)ceil((sharpest - flattest) / 100);
+    for (int i = steps; i >= 0; i--) {
+        const double cents = steps > 0 ? flattest + (sharpest - flattest) * i / steps : sharpest;
+        if (!stable_at(model, cents, 0) || (isfinite(model->release_s) && !stable_at(model, cents, 1)))
+            return false;
+    }
+    return true;
+}
+
+double tw_tuning_fall_db(const TwModel *model, double damping)
+{
+    return -10 / M_LN10 * log1p(-(loss_for(model, model->decay_s) + damper_loss(model, damping)));
+}
+
+double tw_tuning_hz(const TwModel *model, TwWeights weights, double q)
+{
+    const double r = sqrt(1 - fmin(weights.drag + weights.viscosity * q, 0.999));
+    const double sine2 = (restoring_at(fit_of(weights), q) - pow(1 - r, 2)) / (4 * r);
+    return model->rate / M_PI * asin(sqrt(fmin(fmax(sine2, 0), 1)));
+}
+
+// A mode's potential energy goes as m^2 / W.
+double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after)
+{
+    const double low = model->lowest, high = tw_grid_highest(model);
+    return sqrt(fmin(restoring_at(fit_of(after), low) / restoring_at(fit_of(before), low),
+                     restoring_at(fit_of(after), high) / restoring_at(fit_of(before), high)));
+}
+
+// What the continuous body gives a wave of n half-periods along an axis.
+static double ideal_hz(const TwModel *model, double exact_lowest, int axis, double n)
+{
+    if (model->solid == TW_SOLID_STRING)
+        return model->pitch_hz * tw_model_partial(model, n);
+    const double ratio = pow(n * M_PI / model->size_m[axis], 2) / exact_lowest;
+    return model->pitch_hz * (model->solid == TW_SOLID_PLATE ? ratio : sqrt(ratio));
+}
+
+double tw_tuning_valid_hz(const TwModel *model)
+{
+    enum {
+        STEPS = 512
+    };
+    const TwWeights weights = tw_tune(model, 0, 0);
+    const double exact_lowest = tw_exact_lowest(model);
+    double valid_hz = INFINITY;
+    for (int axis = 0; axis < tw_model_axes(model); axis++) {
+        double good_hz = model->pitch_hz;
+        for (int i = 1; i <= STEPS; i++) {
+            const double n = 1 + (model->cells[axis] - 1.0) * i / STEPS;
+            const double hz = tw_tuning_hz(model, weights, tw_grid_wave(model, axis, n));
+            if (hz < 0.98 * ideal_hz(model, exact_lowest, axis, n))
+                break;
+            good_hz = fmax(good_hz, hz);
+        }
+        valid_hz = fmin(valid_hz, good_hz);
+    }
+    return valid_hz;
+}

@@ -1,0 +1,23 @@
+// Between pitches and decay times on one side and the scheme's weights on the other. The weights are fitted
+// to the grid's own modes, so the lowest has its pitch and decay exactly on any grid.
+#pragma once
+
+#include "engine/physics/model.h"
+
+// `cents` is the detuning and bend together. `damping` runs from 0, damper off, to 1.
+TwWeights tw_tune(const TwModel *model, double cents, double damping);
+
+// For every member of the course, at any bend and damping.
+bool tw_tuning_stable(const TwModel *model);
+
+// How fast the slowest mode dies away, in decibels a frame.
+double tw_tuning_fall_db(const TwModel *model, double damping);
+
+// The frequency of the mode at q.
+double tw_tuning_hz(const TwModel *model, TwWeights weights, double q);
+
+// The largest factor on the moment that adds no energy when the weights leap.
+double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after);
+
+// Where waves along an axis become 2% too slow, or the grid ends.
+double tw_tuning_valid_hz(const TwModel *model);

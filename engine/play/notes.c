@@ -1,0 +1,165 @@
+// Notes: finding their voices, stealing one if need be, and firing their exciters.
+#include "engine/play/player.h"
+
+#define FLIGHT_S 0.05  // A mallet still on the body after this long is lifted off.
+
+// Released notes go before held ones, then the quieter, then the older.
+static bool sooner_stolen(const TwVoice *a, const TwVoice *b)
+{
+    if (a->held != b->held)
+        return b->held;
+    if (a->loudness_db != b->loudness_db)
+        return a->loudness_db < b->loudness_db;
+    return a->struck_at < b->struck_at;
+}
+
+static void steal(TwPlayer *player)
+{
+    TwVoice *victim = NULL;
+    for (TwVoice *voice = player->voices; voice < player->voices + player->n_slots; voice++)
+        if (voice->bodies && !voice->gone_at && (!victim || sooner_stolen(voice, victim)))
+            victim = voice;
+    if (victim) {
+        tw_voice_fade(player, victim);
+        player->counters.voices_stolen++;
+    }
+}
+
+// If every spare slot is still fading, the one that is nearest silence is cut short.
+static TwVoice *free_voice(TwPlayer *player)
+{
+    if (player->counters.sounding_voices >= player->instrument->voices)
+        steal(player);
+    TwVoice *faintest = player->voices;
+    for (TwVoice *voice = player->voices; voice < player->voices + player->instrument->n_slots; voice++) {
+        if (!voice->bodies)
+            return voice;
+        if (voice->gone_at && (!faintest->gone_at || voice->gone_at < faintest->gone_at))
+            faintest = voice;
+    }
+    tw_voice_sleep(player, faintest);
+    return faintest;
+}
+
+typedef struct Note {
+    int channel, written_key, key;
+    TwTouch touch;
+} Note;
+
+static TwGesture gesture_of(const TwPlayer *player, int index, Note note)
+{
+    const TwExciter *exciter = &player->instrument->exciters[index];
+    const TwAction *action = &exciter->actions[note.key];
+    const int rate = player->instrument->rate;
+    TwGesture gesture = {.start = player->now, .exciter = index, .key = note.key};
+    if (exciter->type == TW_EXCITER_MALLET) {
+        gesture.mallet = tw_action_mallet(action, note.touch, rate);
+        gesture.end = ((player->now + (int64_t)(FLIGHT_S * rate)) / TW_TICK + 1) * TW_TICK;
+        return gesture;
+    }
+    // An impulse is a force that falls from its full strength within one frame.
+    gesture.pluck = exciter->type == TW_EXCITER_PLUCK ? tw_action_pluck(action, note.touch, rate)
+                                                      : (TwPluck){(float)action->force_n, 0, 1};
+    gesture.end = player->now + gesture.pluck.rise_frames + gesture.pluck.fall_frames;
+    return gesture;
+}
+
+// Two mallets cannot share a cell, so the earlier is lifted off. A new gesture takes the place of one that is
+// over, or else of the oldest.
+static void fire(const TwPlayer *player, TwVoice *voice, TwGesture fired)
+{
+    const TwExciter *exciters = player->instrument->exciters;
+    TwGesture *place = NULL;
+    for (TwGesture *gesture = voice->gestures; gesture < voice->gestures + TW_MAX_STRIKES; gesture++) {
+        if (gesture->end > player->now && exciters[fired.exciter].type == TW_EXCITER_MALLET &&
+            exciters[gesture->exciter].type == TW_EXCITER_MALLET &&
+            tw_exciters_overlap(player->instrument, fired.exciter, fired.key, gesture->exciter, gesture->key))
+            gesture->end = player->now;
+        if (!place ||
+            (place->end > player->now && (gesture->end <= player->now || gesture->start < place->start)))
+            place = gesture;
+    }
+    *place = fired;
+    if (voice->busy_until < fired.end)
+        voice->busy_until = fired.end;
+}
+
+static void play(TwPlayer *player, TwVoice *voice, TwBodies bodies, Note note)
+{
+    const TwInstrument *instrument = player->instrument;
+    tw_voice_cut(player, voice);
+    const bool leap = voice->key != note.key && (bodies & instrument->keyed);
+    voice->channel = note.channel;
+    voice->written_key = note.written_key;
+    voice->key = note.key;
+    voice->held = true;
+    voice->struck_at = player->now;
+    voice->loudness_db = TW_STRUCK_DB;
+    if (!voice->bodies)
+        tw_voice_wake(player, voice, bodies);
+    else if (leap)
+        tw_voice_tune(player, voice, true);
+    tw_voice_follow(player, voice);
+
+    for (int i = 0; i < instrument->n_exciters; i++) {
+        const TwExciter *exciter = &instrument->exciters[i];
+        if (exciter->type != TW_EXCITER_INPUT && exciter->keys[note.key] &&
+            tw_among(bodies, exciter->place.body))
+            fire(player, voice, gesture_of(player, i, note));
+    }
+}
+
+static void play_copies(TwPlayer *player, TwBodies bodies, Note note)
+{
+    int *slot = &player->channels[note.channel].slot_of_key[note.written_key];
+    if (*slot != TW_NONE && player->voices[*slot].key != note.key)
+        tw_voice_fade(player, &player->voices[*slot]);
+    if (*slot == TW_NONE) {
+        TwVoice *voice = free_voice(player);
+        voice->latched = false;
+        *slot = voice->slot;
+    }
+    play(player, &player->voices[*slot], bodies, note);
+}
+
+void tw_note_on(TwPlayer *player, int channel, int written_key, int velocity)
+{
+    const TwInstrument *instrument = player->instrument;
+    const int key = written_key + tw_channel_transposition(player, channel);
+    player->counters.notes++;
+    if (key < 0 || key >= TW_KEYS || !instrument->reached[key]) {
+        player->counters.notes_not_taken++;
+        return;
+    }
+    if (instrument->too_high[key]) {
+        player->counters.notes_too_high++;
+        return;
+    }
+    const Note note = {channel, written_key, key, {velocity / 127.0, player->channels[channel].soft / 127.0}};
+    TW_EACH_BODY (b, instrument->reached[key] & ~instrument->per_note) {
+        TwVoice *voice = tw_shared_voice(player, b);
+        if (voice->bodies && voice->gone_at)
+            tw_voice_sleep(player, voice);
+        play(player, voice, tw_only(b), note);
+    }
+    if (instrument->reached[key] & instrument->per_note)
+        play_copies(player, instrument->reached[key] & instrument->per_note, note);
+}
+
+static void release(TwPlayer *player, TwVoice *voice, int channel, int written_key)
+{
+    if (voice->channel != channel || voice->written_key != written_key)
+        return;
+    voice->held = false;
+    if (voice->bodies)
+        tw_voice_follow(player, voice);
+}
+
+void tw_note_off(TwPlayer *player, int channel, int written_key)
+{
+    const int slot = player->channels[channel].slot_of_key[written_key];
+    if (slot != TW_NONE)
+        release(player, &player->voices[slot], channel, written_key);
+    for (int b = 0; b < player->instrument->n_bodies; b++)
+        release(player, tw_shared_voice(player, b), channel, written_key);
+}

@@ -1,0 +1,88 @@
+// Everything that events decide. It never looks at the sound, so what it decides is the same on every back
+// end and for every block size.
+#pragma once
+
+#include "engine/play/draft.h"
+
+enum {
+    TW_MIDI_CHANNELS = 16,
+    TW_TICK = 64,  // Bends, sleep and the end of a mallet's flight happen at multiples of this many frames.
+};
+
+typedef struct TwChannel {
+    uint8_t volume, expression, sustain, soft;
+    bool sostenuto;
+    int wheel;          // From -8192 to 8191.
+    int parameter;      // The registered parameter that data entry sets.
+    int parameters[3];  // Bend range, fine tuning and coarse tuning, in 14 bits.
+    double cents;       // Wheel and fine tuning together.
+    int slot_of_key[TW_KEYS];
+} TwChannel;
+
+typedef struct TwPlayer {
+    const TwInstrument *instrument;
+    TwDraft *draft;
+    int64_t now;
+    int64_t next_tick;
+    TwChannel channels[TW_MIDI_CHANNELS];
+    TwVoice *voices;  // One for each slot, then one for each body.
+    int n_slots;      // No later slot has sounded in this request.
+    TwBodies shared_awake;
+    bool input_heard;  // Since the last tick.
+    TwSetting *settings;
+    TwCounters counters;
+} TwPlayer;
+
+// False if memory runs out; tw_player_release() then still applies. [voices.c]
+bool tw_player_init(TwPlayer *player, const TwInstrument *instrument, TwDraft *draft);
+void tw_player_release(TwPlayer *player);
+
+// The awake voice after this one; NULL at either end.
+TwVoice *tw_next_voice(const TwPlayer *player, const TwVoice *voice);
+
+#define TW_EACH_VOICE(voice, player)                                                                         \
+    for (TwVoice *voice = NULL;                                                                              \
+         (voice = tw_next_voice(player, voice));)  // NOLINT(bugprone-macro-parentheses)
+
+static inline TwVoice *tw_shared_voice(const TwPlayer *player, int body)
+{
+    return &player->voices[player->instrument->n_slots + body];
+}
+
+static inline bool tw_voice_shared(const TwPlayer *player, const TwVoice *voice)
+{
+    return voice >= tw_shared_voice(player, 0);
+}
+
+// Puts a voice's past into the request. Everything that changes a voice does this first.
+void tw_voice_cut(TwPlayer *player, TwVoice *voice);
+
+// From rest.
+void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies);
+void tw_voice_sleep(TwPlayer *player, TwVoice *voice);
+void tw_voice_fade(TwPlayer *player, TwVoice *voice);
+
+// Brings a voice's weights up to date with its key, cents and damping. `leap` says that the key changed.
+void tw_voice_tune(TwPlayer *player, TwVoice *voice, bool leap);
+
+// Brings its damper and volume up to date with its key and channel.
+void tw_voice_follow(TwPlayer *player, TwVoice *voice);
+
+// [notes.c]
+void tw_note_on(TwPlayer *player, int channel, int written_key, int velocity);
+void tw_note_off(TwPlayer *player, int channel, int written_key);
+
+// [channels.c]
+void tw_channel_init(TwChannel *channel);
+void tw_play_event(TwPlayer *player, TwEvent event);
+float tw_channel_gain(const TwChannel *channel);
+double tw_channel_damping(const TwChannel *channel);
+int tw_channel_transposition(const TwPlayer *player, int channel);
+
+// Does what is due now. [ticks.c]
+void tw_player_tick(TwPlayer *player);
+
+// The input is not silent now.
+void tw_player_hear(TwPlayer *player);
+
+#define TW_STRUCK_DB 100.0  // A voice sleeps once its slowest mode has fallen this far.

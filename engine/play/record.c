@@ -1,0 +1,250 @@
+#include "engine/play/record.h"
+
+#include "kernels/attributes.h"
+
+static int frame_of(const TwStretch *stretch, int64_t time)
+{
+    return (int)(time - tw_draft_time(stretch->draft));
+}
+
+static int course_of(const TwStretch *stretch, const TwPlace *place)
+{
+    return stretch->instrument->bodies[place->body].n_course;
+}
+
+static int field_at(const TwStretch *stretch, const TwPlace *place, int member)
+{
+    return tw_field_index(stretch->instrument, place->body, stretch->voice->slot, member);
+}
+
+static int signal_at(const TwStretch *stretch, const TwPlace *tap, int member)
+{
+    return tw_first_signal(stretch->instrument, tap->body, field_at(stretch, tap, member)) +
+           tap->port[stretch->voice->key];
+}
+
+// A send over the whole stretch.
+static TwSend send_of(const TwStretch *stretch, int source, TwGlide glide, float gain)
+{
+    return (TwSend){source, frame_of(stretch, stretch->voice->since), frame_of(stretch, stretch->until),
+                    tw_glide_ramp(glide, tw_draft_time(stretch->draft), gain)};
+}
+
+static void drive(const TwStretch *stretch, const TwPlace *place, int key, int member, TwSend send)
+{
+    tw_draft_send(stretch->draft, stretch->index, field_at(stretch, place, member), place->port[key], send);
+}
+
+static void drive_course(const TwStretch *stretch, const TwPlace *place, int key, TwSend send)
+{
+    for (int member = 0; member < course_of(stretch, place); member++)
+        drive(stretch, place, key, member, send);
+}
+
+static int find_strikes(const TwStretch *stretch, int body, TwStrike strikes[TW_MAX_STRIKES])
+{
+    const TwVoice *voice = stretch->voice;
+    int n = 0;
+    for (int i = 0; i < TW_MAX_STRIKES && voice->busy_until > voice->since; i++) {
+        const TwGesture *gesture = &voice->gestures[i];
+        const TwExciter *exciter = &stretch->instrument->exciters[gesture->exciter];
+        if (gesture->end > voice->since && exciter->type == TW_EXCITER_MALLET && exciter->place.body == body)
+            strikes[n++] = (TwStrike){exciter->place.port[gesture->key], i, gesture->start == voice->since,
+                                      gesture->mallet};
+    }
+    return n;
+}
+
+static uint64_t record_spans(const TwStretch *stretch, int index)
+{
+    const TwVoice *voice = stretch->voice;
+    const TwBody *body = &stretch->instrument->bodies[index];
+    TwStrike strikes[TW_MAX_STRIKES];
+    TwSpan span = {.grid = body->grid[voice->key],
+                   .begin = frame_of(stretch, voice->since),
+                   .end = frame_of(stretch, stretch->until),
+                   .fresh = voice->fresh,
+                   .n_strikes = find_strikes(stretch, index, strikes)};
+    span.first_strike = tw_draft_strikes(stretch->draft, strikes, span.n_strikes);
+    for (int member = 0; member < body->n_course; member++) {
+        const int field = tw_field_index(stretch->instrument, index, voice->slot, member);
+        span.weights = stretch->settings[field].weights;
+        span.retune = stretch->settings[field].retune;
+        stretch->settings[field].retune = 1;
+        tw_draft_span(stretch->draft, field, span);
+    }
+    return (uint64_t)(stretch->instrument->grids[span.grid].n_moving * body->n_course *
+                      (span.end - span.begin));
+}
+
+// A force that glides, for as long as it does.
+static void record_force(const TwStretch *stretch, const TwGesture *gesture, TwGlide force)
+{
+    const int64_t end = force.start + force.frames;
+    if (end <= stretch->voice->since || force.start >= stretch->until || force.frames == 0)
+        return;
+    TwSend send = send_of(stretch, TW_NONE, force, 1);
+    send.begin = tw_max(send.begin, frame_of(stretch, force.start));
+    send.end = tw_min(send.end, frame_of(stretch, end));
+    drive_course(stretch, &stretch->instrument->exciters[gesture->exciter].place, gesture->key, send);
+}
+
+static void record_gestures(const TwStretch *stretch)
+{
+    const TwVoice *voice = stretch->voice;
+    for (int i = 0; i < TW_MAX_STRIKES && voice->busy_until > voice->since; i++) {
+        const TwGesture *gesture = &voice->gestures[i];
+        if (gesture->end <= voice->since)
+            continue;
+        const TwPluck pluck = gesture->pluck;
+        record_force(stretch, gesture, (TwGlide){0, pluck.force_n, gesture->start, pluck.rise_frames});
+        record_force(stretch, gesture,
+                     (TwGlide){pluck.force_n, 0, gesture->start + pluck.rise_frames, pluck.fall_frames});
+    }
+}
+
+static void record_inputs(const TwStretch *stretch)
+{
+    const TwInstrument *instrument = stretch->instrument;
+    const int key = stretch->voice->key;
+    for (const TwExciter *exciter = instrument->exciters;
+         exciter < instrument->exciters + instrument->n_exciters; exciter++) {
+        const int body = exciter->place.body;
+        if (exciter->type == TW_EXCITER_INPUT && tw_among(stretch->voice->bodies, body) &&
+            (exciter->keys[key] || !tw_among(instrument->per_note, body)))
+            drive_course(
+                stretch, &exciter->place, key,
+                send_of(stretch, exciter->input, tw_steady(1), (float)exciter->actions[key].force_n));
+    }
+}
+
+static bool leaves_voice(const TwStretch *stretch, const TwPlace *place)
+{
+    return !tw_among(stretch->voice->bodies, place->body);
+}
+
+// A voice applies its volume as its sound leaves it. Shared bodies apply theirs at the pickups.
+static void record_feed(const TwStretch *stretch, const TwLink *link)
+{
+    const TwVoice *voice = stretch->voice;
+    const bool from_a_note = tw_among(stretch->instrument->per_note, link->from_tap.body);
+    const TwGlide glide = !leaves_voice(stretch, &link->to_drive) ? tw_steady(1)
+                          : from_a_note                           ? voice->level
+                                                                  : voice->fade;
+    for (int member = 0; member < course_of(stretch, &link->from_tap); member++)
+        drive_course(
+            stretch, &link->to_drive, voice->key,
+            send_of(stretch, signal_at(stretch, &link->from_tap, member), glide, link->strength[voice->key]));
+}
+
+// A fading voice lets go of a shared body gradually.
+static void record_pull(const TwStretch *stretch, const TwPlace *end, int member, int spring, float sign)
+{
+    const TwPlan *plan = &stretch->instrument->plan;
+    const TwGlide glide = leaves_voice(stretch, end) ? stretch->voice->fade : tw_steady(1);
+    drive(stretch, end, stretch->voice->key, member,
+          send_of(stretch, plan->n_inputs + plan->n_outputs + spring, glide, sign));
+}
+
+static void record_spring(const TwStretch *stretch, const TwLink *link)
+{
+    const TwVoice *voice = stretch->voice;
+    const int n_from = course_of(stretch, &link->from_tap), n_to = course_of(stretch, &link->to_tap);
+    for (int pair = 0; pair < n_from * n_to; pair++) {
+        const int spring = link->first_spring + voice->slot * n_from * n_to + pair, from = pair / n_to,
+                  to = pair % n_to;
+        tw_draft_coupling(stretch->draft, stretch->index, link->from_tap.body,
+                          (TwCoupling){.spring = spring,
+                                       .begin = frame_of(stretch, voice->since),
+                                       .end = frame_of(stretch, stretch->until),
+                                       .fresh = voice->fresh,
+                                       .from_signal = signal_at(stretch, &link->from_tap, from),
+                                       .to_signal = signal_at(stretch, &link->to_tap, to),
+                                       .stiffness = link->strength[voice->key]});
+        record_pull(stretch, &link->from_drive, from, spring, -1);
+        record_pull(stretch, &link->to_drive, to, spring, 1);
+    }
+}
+
+// A link is the business of the note at either end or, between shared bodies, of its source.
+static void record_links(const TwStretch *stretch)
+{
+    const TwInstrument *instrument = stretch->instrument;
+    const TwBodies own = stretch->voice->bodies, awake = own | stretch->shared_awake;
+    for (const TwLink *link = instrument->links; link < instrument->links + instrument->n_links; link++) {
+        const int from = link->from_tap.body, to = link->to_drive.body;
+        if (!tw_among(awake, from) || !tw_among(awake, to) ||
+            !(tw_among(own, from) || tw_among(own & instrument->per_note, to)))
+            continue;
+        if (link->type == TW_LINK_FEED)
+            record_feed(stretch, link);
+        else
+            record_spring(stretch, link);
+    }
+}
+
+static void record_pickups(const TwStretch *stretch)
+{
+    const TwInstrument *instrument = stretch->instrument;
+    const TwVoice *voice = stretch->voice;
+    for (const TwPickup *pickup = instrument->pickups; pickup < instrument->pickups + instrument->n_pickups;
+         pickup++) {
+        if (leaves_voice(stretch, &pickup->place))
+            continue;
+        for (int member = 0; member < course_of(stretch, &pickup->place); member++)
+            for (int c = 0; c < pickup->n_channels; c++)
+                tw_draft_send(stretch->draft, stretch->index, TW_NONE, pickup->first_channel + c,
+                              send_of(stretch, signal_at(stretch, &pickup->place, member), voice->level,
+                                      pickup->gains[voice->key][c]));
+    }
+}
+
+uint64_t tw_record(const TwStretch *stretch)
+{
+    uint64_t updates = 0;
+    TW_EACH_BODY (b, stretch->voice->bodies)
+        updates += record_spans(stretch, b);
+    record_gestures(stretch);
+    if (stretch->voice->bodies & stretch->instrument->listening)
+        record_inputs(stretch);
+    record_links(stretch);
+    record_pickups(stretch);
+    return updates;
+}
+
+static int64_t bound_sends(const TwInstrument *instrument)
+{
+    const TwBank *banks = instrument->banks;
+    int64_t sends = 0;
+    TwBodies forced = 0;
+    for (const TwExciter *e = instrument->exciters; e < instrument->exciters + instrument->n_exciters; e++) {
+        sends += e->type == TW_EXCITER_INPUT ? banks[e->place.body].n_fields : 0;
+        forced |= e->type == TW_EXCITER_PLUCK || e->type == TW_EXCITER_IMPULSE ? tw_only(e->place.body) : 0;
+    }
+    TW_EACH_BODY (b, forced)
+        sends += 2 * TW_MAX_STRIKES * banks[b].n_fields;
+    for (const TwLink *link = instrument->links; link < instrument->links + instrument->n_links; link++) {
+        const TwBody *from = &instrument->bodies[link->from_tap.body],
+                     *to = &instrument->bodies[link->to_drive.body];
+        sends += (link->type == TW_LINK_SPRING ? 2 : 1) * tw_max(from->n_copies, to->n_copies) *
+                 from->n_course * to->n_course;
+    }
+    for (const TwPickup *p = instrument->pickups; p < instrument->pickups + instrument->n_pickups; p++)
+        sends += p->n_channels * banks[p->place.body].n_fields;
+    return sends;
+}
+
+bool tw_record_bound(const TwInstrument *instrument, TwCounts *bound)
+{
+    const TwPlan *plan = &instrument->plan;
+    const int64_t sends = bound_sends(instrument);
+    *bound = (TwCounts){.stages = instrument->n_stages,
+                        .islands = plan->n_fields,
+                        .tasks = plan->n_fields,
+                        .spans = plan->n_fields,
+                        .strikes = TW_MAX_STRIKES * (instrument->n_slots + instrument->n_bodies),
+                        .wires = plan->n_signals,
+                        .sends = (int)sends,
+                        .couplings = plan->n_springs};
+    return sends < 1 << 24;
+}

@@ -1,0 +1,102 @@
+// What happens with time alone: bends glide, mallets are lifted, and voices die away.
+//
+// How loud a voice is comes from its decay time, not from its samples. A voice that is being driven keeps up
+// with what drives it.
+#include "engine/play/player.h"
+
+#include <math.h>
+
+#define BEND_S 0.004       // The time constant of a bend.
+#define RESONANCE_DB 20.0  // How much louder than its source a fed body is taken to be.
+
+static void glide_pitch(TwPlayer *player, TwVoice *voice)
+{
+    if (!(voice->bodies & player->instrument->bending) || voice->channel == TW_NONE)
+        return;
+    const double target = player->channels[voice->channel].cents, gap = target - voice->cents;
+    if (gap == 0)
+        return;
+    tw_voice_cut(player, voice);
+    voice->cents =
+        fabs(gap) < 0.1 ? target : target - gap * exp(-TW_TICK / (BEND_S * player->instrument->rate));
+    tw_voice_tune(player, voice, false);
+}
+
+static void age(TwPlayer *player, TwVoice *voice)
+{
+    if (player->now > voice->busy_until) {
+        voice->loudness_db -= TW_TICK * voice->fall_db;
+        return;
+    }
+    for (int i = 0; i < TW_MAX_STRIKES; i++)
+        if (voice->gestures[i].end == player->now)
+            tw_voice_cut(player, voice);
+}
+
+static void hold(TwVoice *voice, double loudness_db)
+{
+    voice->loudness_db = fmax(voice->loudness_db, fmin(loudness_db, TW_STRUCK_DB));
+}
+
+static void hold_downstream(const TwPlayer *player, const TwVoice *voice)
+{
+    const TwInstrument *instrument = player->instrument;
+    TW_EACH_BODY (b, voice->bodies) {
+        const TwBody *body = &instrument->bodies[b];
+        TW_EACH_BODY (fed, body->downstream & player->shared_awake)
+            hold(tw_shared_voice(player, fed),
+                 voice->loudness_db + (tw_among(body->group, fed) ? 0 : RESONANCE_DB));
+    }
+}
+
+// A note that resonates with the input or a shared body lasts as long as they do, unless its damper is down.
+// It gives back the resonance, or it could hold up a body that holds it up.
+static void hold_resonators(const TwPlayer *player, TwVoice *voice)
+{
+    const TwInstrument *instrument = player->instrument;
+    const bool shared = tw_voice_shared(player, voice);
+    if (!shared && voice->damping == 1)
+        return;
+    if (player->input_heard && (voice->bodies & instrument->listening))
+        hold(voice, TW_STRUCK_DB);
+    TW_EACH_BODY (b, shared ? 0 : player->shared_awake)
+        if (instrument->bodies[b].downstream & ~instrument->bodies[b].group & voice->bodies)
+            hold(voice, tw_shared_voice(player, b)->loudness_db - RESONANCE_DB);
+}
+
+void tw_player_tick(TwPlayer *player)
+{
+    if (player->now < player->next_tick)
+        return;
+    player->next_tick += TW_TICK;
+    TW_EACH_VOICE (voice, player) {
+        glide_pitch(player, voice);
+        age(player, voice);
+    }
+    TW_EACH_VOICE (voice, player) {
+        hold_resonators(player, voice);
+        hold_downstream(player, voice);
+    }
+    // A note may still be driven as it ends, so it fades.
+    TW_EACH_VOICE (voice, player) {
+        const bool spent = voice->loudness_db <= 0;
+        if (voice->gone_at ? player->now >= voice->gone_at : spent && tw_voice_shared(player, voice))
+            tw_voice_sleep(player, voice);
+        else if (spent)
+            tw_voice_fade(player, voice);
+    }
+    player->input_heard = false;
+}
+
+void tw_player_hear(TwPlayer *player)
+{
+    const TwInstrument *instrument = player->instrument;
+    if (player->input_heard)
+        return;
+    player->input_heard = true;
+    TwBodies reached = 0;
+    TW_EACH_BODY (b, instrument->listening & ~instrument->per_note)
+        reached |= instrument->bodies[b].downstream;
+    TW_EACH_BODY (b, reached & ~instrument->per_note & ~player->shared_awake)
+        tw_voice_wake(player, tw_shared_voice(player, b), tw_only(b));
+}

@@ -1,0 +1,58 @@
+// One note's copies of the bodies that have copies, or one shared body.
+#pragma once
+
+#include "engine/instrument/instrument.h"
+
+// A gain on its way, in absolute time.
+typedef struct TwGlide {
+    float from, to;
+    int64_t start;
+    int frames;
+} TwGlide;
+
+// One firing of an exciter. It is over from `end` on.
+typedef struct TwGesture {
+    int64_t start, end;
+    int exciter, key;
+    TwMallet mallet;
+    TwPluck pluck;
+} TwGesture;
+
+typedef struct TwVoice {
+    TwBodies bodies;  // None while it sleeps.
+    int slot;
+    int channel;         // TW_NONE for a shared body that no note has reached.
+    int written_key;     // As in the note-on,
+    int key;             // and after the channel's transposition.
+    bool held, latched;  // By its key, and by the sostenuto pedal.
+    bool fresh;          // Its fields have not run since it woke.
+    int64_t since;       // Its past up to here is in the request.
+    int64_t struck_at;
+    int64_t busy_until;  // The end of its last gesture.
+    int64_t gone_at;     // The end of its fade; 0 if it is not fading.
+    double cents, damping;
+    double loudness_db;  // Above the level at which it sleeps, by theory.
+    double fall_db;      // In each frame.
+    TwGlide fade;
+    TwGlide level;  // The channel's volume and the fade together.
+    TwGesture gestures[TW_MAX_STRIKES];
+} TwVoice;
+
+// What one field is tuned to.
+typedef struct TwSetting {
+    TwWeights weights;
+    float retune;  // For its next span.
+} TwSetting;
+
+// As a request that starts at `time` carries it.
+static inline TwRamp tw_glide_ramp(TwGlide glide, int64_t time, float gain)
+{
+    if (time > glide.start + glide.frames || glide.from == glide.to)
+        return (TwRamp){glide.to * gain, glide.to * gain, 0, 0};
+    return (TwRamp){glide.from * gain, glide.to * gain, 1 / (float)glide.frames, (int)(glide.start - time)};
+}
+
+static inline TwGlide tw_steady(float gain)
+{
+    return (TwGlide){gain, gain, 0, 1};
+}

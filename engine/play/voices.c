@@ -1,0 +1,191 @@
+// A voice's life: waking, tuning, fading and sleep.
+#include "engine/physics/tuning.h"
+#include "engine/play/player.h"
+#include "engine/play/record.h"
+#include "kernels/schemes/mix.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define GLIDE_S 0.01  // For a change of volume, or a fade.
+
+bool tw_player_init(TwPlayer *player, const TwInstrument *instrument, TwDraft *draft)
+{
+    *player = (TwPlayer){
+        .instrument = instrument,
+        .draft = draft,
+        .voices = calloc((size_t)instrument->n_slots + (size_t)instrument->n_bodies, sizeof(TwVoice)),
+        .settings = calloc((size_t)instrument->plan.n_fields, sizeof(TwSetting))};
+    if (!player->voices || !player->settings)
+        return false;
+    for (int c = 0; c < TW_MIDI_CHANNELS; c++)
+        tw_channel_init(&player->channels[c]);
+    for (int slot = 0; slot < instrument->n_slots; slot++)
+        player->voices[slot].slot = slot;
+    for (int b = 0; b < instrument->n_bodies; b++)
+        *tw_shared_voice(player, b) =
+            (TwVoice){.channel = TW_NONE, .key = instrument->bodies[b].home_key, .held = true};
+    return true;
+}
+
+void tw_player_release(TwPlayer *player)
+{
+    free(player->voices);
+    free(player->settings);
+}
+
+TwVoice *tw_next_voice(const TwPlayer *player, const TwVoice *voice)
+{
+    const int first_shared = player->instrument->n_slots;
+    int index = voice ? (int)(voice - player->voices) + 1 : 0;
+    for (; index < player->n_slots; index++)
+        if (player->voices[index].bodies)
+            return &player->voices[index];
+    const int body = tw_next_body(player->shared_awake, index > first_shared ? index - first_shared - 1 : -1);
+    return body < 0 ? NULL : tw_shared_voice(player, body);
+}
+
+void tw_voice_cut(TwPlayer *player, TwVoice *voice)
+{
+    if (!voice->bodies || voice->since == player->now)
+        return;
+    const TwStretch stretch = {
+        player->instrument,   player->draft,   voice, player->now, (int)(voice - player->voices),
+        player->shared_awake, player->settings};
+    player->counters.cell_updates += tw_record(&stretch);
+    voice->since = player->now;
+    voice->fresh = false;
+}
+
+// A link holds only while both of its ends are awake.
+static void set_shared_awake(TwPlayer *player, TwBodies awake)
+{
+    if (player->instrument->n_links > 0)
+        TW_EACH_VOICE (voice, player)
+            tw_voice_cut(player, voice);
+    player->shared_awake = awake;
+}
+
+static const TwChannel *channel_of(const TwPlayer *player, const TwVoice *voice)
+{
+    return &player->channels[voice->channel == TW_NONE ? 0 : voice->channel];
+}
+
+static double damping_of(const TwPlayer *player, const TwVoice *voice)
+{
+    const bool lifted = voice->held || voice->latched || !(voice->bodies & player->instrument->damped);
+    return lifted ? 0 : tw_channel_damping(channel_of(player, voice));
+}
+
+static float volume_of(const TwPlayer *player, const TwVoice *voice)
+{
+    return voice->bodies & player->instrument->after_volume ? 1 : tw_channel_gain(channel_of(player, voice));
+}
+
+void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies)
+{
+    if (tw_voice_shared(player, voice)) {
+        set_shared_awake(player, player->shared_awake | bodies);
+    } else {
+        player->counters.sounding_voices++;
+        player->n_slots = tw_max(player->n_slots, voice->slot + 1);
+    }
+    voice->bodies = bodies;
+    voice->fresh = true;
+    voice->since = player->now;
+    voice->busy_until = voice->gone_at = 0;
+    for (int i = 0; i < TW_MAX_STRIKES; i++)
+        voice->gestures[i].end = 0;
+    voice->loudness_db = TW_STRUCK_DB;
+    voice->cents = channel_of(player, voice)->cents;
+    voice->damping = damping_of(player, voice);
+    voice->fade = tw_steady(1);
+    voice->level = tw_steady(volume_of(player, voice));
+    tw_voice_tune(player, voice, false);
+}
+
+// From here on, its key starts another voice.
+static void retire(TwPlayer *player, const TwVoice *voice)
+{
+    if (tw_voice_shared(player, voice) || voice->gone_at)
+        return;
+    player->channels[voice->channel].slot_of_key[voice->written_key] = TW_NONE;
+    player->counters.sounding_voices--;
+}
+
+void tw_voice_sleep(TwPlayer *player, TwVoice *voice)
+{
+    tw_voice_cut(player, voice);
+    if (tw_voice_shared(player, voice))
+        set_shared_awake(player, player->shared_awake & ~voice->bodies);
+    retire(player, voice);
+    voice->bodies = 0;
+    player->counters.silent_since = (uint64_t)player->now;
+}
+
+static TwGlide glide_to(const TwPlayer *player, TwGlide glide, float to)
+{
+    const float from = tw_ramp_at(tw_glide_ramp(glide, player->now, 1), 0);
+    return (TwGlide){from, to, player->now, (int)(GLIDE_S * player->instrument->rate)};
+}
+
+void tw_voice_fade(TwPlayer *player, TwVoice *voice)
+{
+    if (voice->gone_at)
+        return;
+    tw_voice_cut(player, voice);
+    if (voice->fresh) {
+        tw_voice_sleep(player, voice);
+        return;
+    }
+    retire(player, voice);
+    voice->fade = glide_to(player, voice->fade, 0);
+    voice->level = glide_to(player, voice->level, 0);
+    voice->gone_at = player->now + voice->fade.frames;
+}
+
+static void tune_body(TwPlayer *player, const TwVoice *voice, int index, bool leap)
+{
+    const TwModel *model = &player->instrument->bodies[index].models[voice->key];
+    const double bend = fmin(fmax(voice->cents, -model->bend_cents), model->bend_cents);
+    for (int member = 0; member < model->n_course; member++) {
+        TwSetting *setting =
+            &player->settings[tw_field_index(player->instrument, index, voice->slot, member)];
+        const TwWeights weights = tw_tune(model, bend + model->detune_cents[member], voice->damping);
+        if (voice->fresh)
+            setting->retune = 1;
+        else if (leap)
+            setting->retune *= (float)tw_tuning_leap(model, setting->weights, weights);
+        setting->weights = weights;
+    }
+}
+
+// A spring can leave a body's energy with its partner, so a group dies away as slowly as its slowest member.
+void tw_voice_tune(TwPlayer *player, TwVoice *voice, bool leap)
+{
+    const TwBody *bodies = player->instrument->bodies;
+    voice->fall_db = INFINITY;
+    TW_EACH_BODY (b, voice->bodies) {
+        tune_body(player, voice, b, leap);
+        TW_EACH_BODY (partner, tw_voice_shared(player, voice) ? voice->bodies : bodies[b].group) {
+            const double damping = tw_among(voice->bodies, partner) ? voice->damping : 0;
+            voice->fall_db =
+                fmin(voice->fall_db, tw_tuning_fall_db(&bodies[partner].models[voice->key], damping));
+        }
+    }
+}
+
+void tw_voice_follow(TwPlayer *player, TwVoice *voice)
+{
+    const double damping = damping_of(player, voice);
+    if (damping != voice->damping) {
+        tw_voice_cut(player, voice);
+        voice->damping = damping;
+        tw_voice_tune(player, voice, false);
+    }
+    const float volume = volume_of(player, voice);
+    if (volume != voice->level.to && !voice->gone_at) {
+        tw_voice_cut(player, voice);
+        voice->level = voice->fresh ? tw_steady(volume) : glide_to(player, voice->level, volume);
+    }
+}
