@@ -1,6 +1,9 @@
 add_library(test_main STATIC support/main.c)
 target_link_libraries(test_main PUBLIC PkgConfig::CHECK m)
 
+add_library(test_rig STATIC support/rig.c)
+target_link_libraries(test_rig PUBLIC tautwave_static PkgConfig::CHECK m)
+
 # tautwave_test(NAME SOURCES file... [LIBRARIES target...]): one program whose sources define test_suite().
 function(tautwave_test name)
   cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})
