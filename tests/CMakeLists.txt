@@ -4,6 +4,10 @@ target_link_libraries(test_main PUBLIC PkgConfig::CHECK m)
 add_library(test_rig STATIC support/rig.c)
 target_link_libraries(test_rig PUBLIC tautwave_static PkgConfig::CHECK m)
 
+pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
+add_library(test_measure STATIC support/measure.c)
+target_link_libraries(test_measure PUBLIC test_rig PRIVATE PkgConfig::KISSFFT)
+
 # tautwave_test(NAME SOURCES file... [LIBRARIES target...]): one program whose sources define test_suite().
 function(tautwave_test name)
   cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})

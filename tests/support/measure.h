@@ -1,0 +1,48 @@
+// Measuring rendered sound. A measurement that cannot be made fails the test.
+#pragma once
+
+#include "tests/support/rig.h"
+
+// A stretch of one channel. It points into its sound.
+typedef struct Clip {
+    const float *samples;
+    size_t n_frames, stride;
+    int rate;
+} Clip;
+
+Clip clip_channel(const Sound *sound, int channel, double from_s, double to_s);
+
+// Of the first channel.
+Clip clip_of(const Sound *sound, double from_s, double to_s);
+
+// Both are NaN if a sample is not finite.
+double measure_rms(Clip clip);
+double measure_peak(Clip clip);
+
+// The next four look through a Blackman-Harris window: partials more than 4 / duration hertz apart disturb
+// each other by less than -92 dB.
+
+// The strongest spectral peak within `cents` of near_hz. A lone partial is found within 0.001 cent, whether
+// it decays or not.
+double measure_frequency(Clip clip, double near_hz, double cents);
+
+// The peak value of the sinusoid at `hz`, averaged over the window.
+double measure_amplitude(Clip clip, double hz);
+
+// Between the halves of the clip, which must each resolve the partial. Negative if it grows.
+double measure_decay_db_per_s(Clip clip, double hz);
+double measure_t60(Clip clip, double hz);
+
+// The next two use no window, so that an attack at the start counts in full.
+
+// The mean frequency, weighted by power.
+double measure_centroid(Clip clip);
+
+// The integral over time of the squared signal, from low_hz up to high_hz.
+double measure_band_energy(Clip clip, double low_hz, double high_hz);
+
+double key_hz(double key);
+double cents_between(double hz, double reference_hz);
+
+// Of a ratio of amplitudes.
+double decibels(double ratio);
