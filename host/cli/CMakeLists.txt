@@ -4,12 +4,8 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 add_library(tautwave_cli STATIC
   bench_speed.c commands.c info.c input.c interrupt.c json.c list.c message.c nearest.c option_values.c
   options.c performance.c player.c progress.c render.c render_loop.c workloads.c)
-target_link_libraries(tautwave_cli PUBLIC tautwave_audio_io PkgConfig::CJSON m)
+target_link_libraries(tautwave_cli PUBLIC tautwave_static tautwave_audio_io PkgConfig::CJSON m)
 
-if(TARGET tautwave_static)
-  target_link_libraries(tautwave_cli PUBLIC tautwave_static)
-  # The library may have the target name `tautwave`.
-  add_executable(tautwave_program main.c)
-  target_link_libraries(tautwave_program PRIVATE tautwave_cli)
-  set_target_properties(tautwave_program PROPERTIES OUTPUT_NAME tautwave RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endif()
+add_executable(tautwave_program main.c)
+target_link_libraries(tautwave_program PRIVATE tautwave_cli)
+set_target_properties(tautwave_program PROPERTIES OUTPUT_NAME tautwave RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
