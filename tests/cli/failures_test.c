@@ -48,13 +48,13 @@ static const char *const FAILING[][2] = {
     {"render wire.yaml endless.mid -o old.wav", "hours"},
     {"render echo.yaml --input wire.yaml -o old.wav", "cannot read wire.yaml"},
     {"render wire.yaml --input in.wav -o old.wav", "no exciter of type input"},
-    {"render wire.yaml --backend cuda -o old.wav", "CUDA"},
+    {"render wire.yaml --backend cuda -o old.wav", "no GPU"},
     {"render wire.yaml -o absent/a.wav", "absent/a.wav: No such file"},
     {"render wire.yaml -o /dev/full", "No space left"},
     {"render echo.yaml --input in.wav -o ./in.wav", "same file as the input in.wav"},
     {"render wire.yaml song.mid -o song.wav", "same file as the input song.mid"},
     {"render wire.yaml -o wire.wav", "same file as the input wire.yaml"},
-    {"bench speed --backend cuda --json", "CUDA"},
+    {"bench speed --backend cuda --json", "no GPU"},
     {"bench speed wire.yaml --note 60:100:5", "nothing to time"},
 };
 
