@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LOUDEST_INPUT 1e6F  // 120 dB over full scale, and far from overflowing a field.
+
 struct TwEngine {
     const TwInstrument *instrument;
     int n_input_channels;
@@ -101,7 +103,11 @@ static TwStatus start(TwEngine *engine, const TwEngineConfig *config, TwError *e
 TwStatus tw_engine_new(const TwInstrument *instrument, const TwEngineConfig *config, TwEngine **engine,
                        TwError *error)
 {
+    if (!engine)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "there is nowhere to put the engine");
     *engine = NULL;
+    if (!instrument || !config)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "an engine needs an instrument and a configuration");
     TwStatus status = check_config(instrument, config, error);
     if (status != TW_OK)
         return status;
@@ -145,6 +151,13 @@ TwCounters tw_engine_counters(const TwEngine *engine)
     return counters;
 }
 
+static float bounded(float sample)
+{
+    if (fabsf(sample) <= LOUDEST_INPUT)
+        return sample;
+    return isfinite(sample) ? copysignf(LOUDEST_INPUT, sample) : 0;
+}
+
 // What one of n takers gets of a frame of input.
 static float take_channel(const TwEngine *engine, const float *frame, int taker, int n_takers)
 {
@@ -153,7 +166,7 @@ static float take_channel(const TwEngine *engine, const float *frame, int taker,
     const int end = n_takers == 1 ? n_channels : first + 1;
     float sum = 0;
     for (int c = first; c < end && c < n_channels; c++)
-        sum += isfinite(frame[c]) ? frame[c] : 0;
+        sum += bounded(frame[c]);
     return sum / (float)(end - first);
 }
 
@@ -223,7 +236,7 @@ static void give_output(const TwEngine *engine, const Call *call, int n_frames)
 static bool in_order(const TwEvent *events, size_t n_events, size_t n_frames)
 {
     for (size_t i = 0; i < n_events; i++)
-        if ((events[i].frame >= n_frames && events[i].frame > 0) ||
+        if (!events || (events[i].frame >= n_frames && events[i].frame > 0) ||
             (i > 0 && events[i].frame < events[i - 1].frame))
             return false;
     return true;
@@ -248,6 +261,8 @@ static void render(TwEngine *engine, Call *call)
 TwStatus tw_engine_render(TwEngine *engine, const TwEvent *events, size_t n_events, const float *input,
                           float *output, size_t n_frames, TwError *error)
 {
+    if (!engine || (!output && n_frames > 0))
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "rendering needs an engine and somewhere to put the output");
     const bool usable = in_order(events, n_events, n_frames);
     if (usable)
         render(engine,
@@ -257,7 +272,8 @@ TwStatus tw_engine_render(TwEngine *engine, const TwEvent *events, size_t n_even
     if (n_frames > 0)
         memset(output, 0, n_frames * (size_t)engine->plan.n_outputs * sizeof *output);
     return usable ? tw_fault_status(&engine->fault, error)
-                  : TW_FAIL(error, TW_BAD_ARGUMENT, "events must be in order of frame, and within the call");
+                  : TW_FAIL(error, TW_BAD_ARGUMENT,
+                            "events must be given in order of frame, and within the call");
 }
 
 TwStatus tw_engine_time_plain_launches(TwEngine *engine, double seconds, double *cells_per_second,

@@ -69,6 +69,11 @@ double tw_channel_damping(const TwChannel *channel)
     return fmin(fmax((double)(DAMPERS_CLEAR - channel->sustain) / (DAMPERS_CLEAR - DAMPERS_DOWN), 0), 1);
 }
 
+bool tw_voice_sustained(const TwPlayer *player, const TwVoice *voice)
+{
+    return voice->held || voice->latched || tw_channel_damping(&player->channels[voice->channel]) < 1;
+}
+
 int tw_channel_transposition(const TwPlayer *player, int channel)
 {
     return channel == DRUM_CHANNEL ? 0 : (player->channels[channel].parameters[COARSE_TUNING] >> 7) - 64;
@@ -114,10 +119,12 @@ static void press_sostenuto(TwPlayer *player, int index, bool down)
 static void silence(TwPlayer *player, int index)
 {
     TwBodies spared = 0;
-    TW_EACH_VOICE (voice, player)
-        if (voice->channel != index && voice->channel != TW_NONE && !voice->gone_at)
-            TW_EACH_BODY (b, voice->bodies & ~player->instrument->after_volume)
+    TW_EACH_VOICE (voice, player) {
+        voice->disowned |= voice->channel == index;
+        if (voice->channel != TW_NONE && !voice->disowned && !voice->gone_at)
+            TW_EACH_BODY (b, voice->bodies)
                 spared |= player->instrument->bodies[b].downstream;
+    }
     TW_EACH_VOICE (voice, player)
         if (tw_voice_shared(player, voice) ? !(voice->bodies & spared) : voice->channel == index)
             tw_voice_fade(player, voice);
@@ -173,7 +180,9 @@ static bool control(TwPlayer *player, int index, int number, uint8_t value)
 void tw_play_event(TwPlayer *player, TwEvent event)
 {
     const int kind = event.status & 0xf0, index = event.status & 0x0f;
-    const uint8_t first = event.data1 & 127, second = event.data2 & 127;
+    const uint8_t first = event.data1, second = event.data2;
+    if (first > 127 || second > 127)
+        return;
     if (kind == NOTE_ON && second > 0) {
         tw_note_on(player, index, first, second);
     } else if (kind == NOTE_ON || kind == NOTE_OFF) {

@@ -1,7 +1,10 @@
 // Notes: finding their voices, stealing one if need be, and firing their exciters.
 #include "engine/play/player.h"
 
-#define FLIGHT_S 0.05  // A mallet still on the body after this long is lifted off.
+#include <math.h>
+
+#define FLIGHT_S 0.05          // A mallet still on the body after this long is lifted off.
+#define FAINTEST_GESTURE 1e-5  // Any fainter, and its felt could overflow.
 
 // Released notes go before held ones, then the quieter, then the older.
 static bool sooner_stolen(const TwVoice *a, const TwVoice *b)
@@ -64,6 +67,15 @@ static TwGesture gesture_of(const TwPlayer *player, int index, Note note)
     return gesture;
 }
 
+// The same gesture with every force `gain` times as great. Felt is not linear, so it changes with the speed.
+static TwGesture scaled(TwGesture gesture, float gain)
+{
+    gesture.pluck.force_n *= gain;
+    gesture.mallet.speed *= gain;
+    gesture.mallet.felt *= powf(gain, -gesture.mallet.power);
+    return gesture;
+}
+
 // Two mallets cannot share a cell, so the earlier is lifted off. A new gesture takes the place of one that is
 // over, or else of the oldest.
 static void fire(const TwPlayer *player, TwVoice *voice, TwGesture fired)
@@ -84,11 +96,28 @@ static void fire(const TwPlayer *player, TwVoice *voice, TwGesture fired)
         voice->busy_until = fired.end;
 }
 
+static void fire_exciters(const TwPlayer *player, TwVoice *voice, Note note)
+{
+    const float volume = tw_channel_gain(&player->channels[note.channel]);
+    for (int i = 0; i < player->instrument->n_exciters; i++) {
+        const TwExciter *exciter = &player->instrument->exciters[i];
+        const int body = exciter->place.body;
+        if (exciter->type == TW_EXCITER_INPUT || !exciter->keys[note.key] || !tw_among(voice->bodies, body))
+            continue;
+        const float gain = tw_among(player->after_volume, body) ? volume : 1;
+        if (gain > FAINTEST_GESTURE)
+            fire(player, voice, scaled(gesture_of(player, i, note), gain));
+    }
+}
+
 static void play(TwPlayer *player, TwVoice *voice, TwBodies bodies, Note note)
 {
     const TwInstrument *instrument = player->instrument;
     tw_voice_cut(player, voice);
     const bool leap = voice->key != note.key && (bodies & instrument->keyed);
+    voice->latched &=
+        voice->bodies && voice->channel == note.channel && voice->written_key == note.written_key;
+    voice->disowned = false;
     voice->channel = note.channel;
     voice->written_key = note.written_key;
     voice->key = note.key;
@@ -100,13 +129,7 @@ static void play(TwPlayer *player, TwVoice *voice, TwBodies bodies, Note note)
     else if (leap)
         tw_voice_tune(player, voice, true);
     tw_voice_follow(player, voice);
-
-    for (int i = 0; i < instrument->n_exciters; i++) {
-        const TwExciter *exciter = &instrument->exciters[i];
-        if (exciter->type != TW_EXCITER_INPUT && exciter->keys[note.key] &&
-            tw_among(bodies, exciter->place.body))
-            fire(player, voice, gesture_of(player, i, note));
-    }
+    fire_exciters(player, voice, note);
 }
 
 static void play_copies(TwPlayer *player, TwBodies bodies, Note note)
@@ -114,11 +137,8 @@ static void play_copies(TwPlayer *player, TwBodies bodies, Note note)
     int *slot = &player->channels[note.channel].slot_of_key[note.written_key];
     if (*slot != TW_NONE && player->voices[*slot].key != note.key)
         tw_voice_fade(player, &player->voices[*slot]);
-    if (*slot == TW_NONE) {
-        TwVoice *voice = free_voice(player);
-        voice->latched = false;
-        *slot = voice->slot;
-    }
+    if (*slot == TW_NONE)
+        *slot = free_voice(player)->slot;
     play(player, &player->voices[*slot], bodies, note);
 }
 

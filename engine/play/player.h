@@ -28,7 +28,11 @@ typedef struct TwPlayer {
     TwVoice *voices;  // One for each slot, then one for each body.
     int n_slots;      // No later slot has sounded in this request.
     TwBodies shared_awake;
-    bool input_heard;  // Since the last tick.
+    // A shared body that notes feed may carry many channels at once. So it, and all beyond it, take their
+    // sound with the volume already applied. Other bodies apply it at their pickups.
+    TwBodies after_volume;
+    TwBodies resonators;  // Copies that the input or a shared body can set ringing without a note.
+    bool input_heard;     // Since the last tick.
     TwSetting *settings;
     TwCounters counters;
 } TwPlayer;
@@ -77,6 +81,7 @@ void tw_channel_init(TwChannel *channel);
 void tw_play_event(TwPlayer *player, TwEvent event);
 float tw_channel_gain(const TwChannel *channel);
 double tw_channel_damping(const TwChannel *channel);
+bool tw_voice_sustained(const TwPlayer *player, const TwVoice *voice);  // By its key, or by a pedal at all.
 int tw_channel_transposition(const TwPlayer *player, int channel);
 
 // Does what is due now. [ticks.c]

@@ -123,14 +123,19 @@ static bool leaves_voice(const TwStretch *stretch, const TwPlace *place)
     return !tw_among(stretch->voice->bodies, place->body);
 }
 
-// A voice applies its volume as its sound leaves it. Shared bodies apply theirs at the pickups.
+static bool after_volume(const TwStretch *stretch, const TwPlace *place)
+{
+    return tw_among(stretch->after_volume, place->body);
+}
+
 static void record_feed(const TwStretch *stretch, const TwLink *link)
 {
     const TwVoice *voice = stretch->voice;
-    const bool from_a_note = tw_among(stretch->instrument->per_note, link->from_tap.body);
-    const TwGlide glide = !leaves_voice(stretch, &link->to_drive) ? tw_steady(1)
-                          : from_a_note                           ? voice->level
-                                                                  : voice->fade;
+    const bool applies_volume =
+        after_volume(stretch, &link->to_drive) && !after_volume(stretch, &link->from_tap);
+    const TwGlide glide = applies_volume                           ? voice->level
+                          : leaves_voice(stretch, &link->to_drive) ? voice->fade
+                                                                   : tw_steady(1);
     for (int member = 0; member < course_of(stretch, &link->from_tap); member++)
         drive_course(
             stretch, &link->to_drive, voice->key,
@@ -191,10 +196,11 @@ static void record_pickups(const TwStretch *stretch)
          pickup++) {
         if (leaves_voice(stretch, &pickup->place))
             continue;
+        const TwGlide glide = after_volume(stretch, &pickup->place) ? voice->fade : voice->level;
         for (int member = 0; member < course_of(stretch, &pickup->place); member++)
             for (int c = 0; c < pickup->n_channels; c++)
                 tw_draft_send(stretch->draft, stretch->index, TW_NONE, pickup->first_channel + c,
-                              send_of(stretch, signal_at(stretch, &pickup->place, member), voice->level,
+                              send_of(stretch, signal_at(stretch, &pickup->place, member), glide,
                                       pickup->gains[voice->key][c]));
     }
 }

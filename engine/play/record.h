@@ -9,7 +9,7 @@ typedef struct TwStretch {
     const TwVoice *voice;  // As it has been from its `since`
     int64_t until;         // to here.
     int index;             // Of the voice.
-    TwBodies shared_awake;
+    TwBodies shared_awake, after_volume;
     TwSetting *settings;  // Of every field.
 } TwStretch;
 

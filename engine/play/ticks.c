@@ -8,6 +8,7 @@
 
 #define BEND_S 0.004       // The time constant of a bend.
 #define RESONANCE_DB 20.0  // How much louder than its source a fed body is taken to be.
+#define WAITING_DB 1.0     // Just awake.
 
 static void glide_pitch(TwPlayer *player, TwVoice *voice)
 {
@@ -50,13 +51,16 @@ static void hold_downstream(const TwPlayer *player, const TwVoice *voice)
 }
 
 // A note that resonates with the input or a shared body lasts as long as they do, unless its damper is down.
-// It gives back the resonance, or it could hold up a body that holds it up.
+// It gives back the resonance, or it could hold up a body that holds it up. While it is sustained, it waits
+// through their silences.
 static void hold_resonators(const TwPlayer *player, TwVoice *voice)
 {
     const TwInstrument *instrument = player->instrument;
     const bool shared = tw_voice_shared(player, voice);
     if (!shared && voice->damping == 1)
         return;
+    if ((voice->bodies & player->resonators) && tw_voice_sustained(player, voice))
+        hold(voice, WAITING_DB);
     if (player->input_heard && (voice->bodies & instrument->listening))
         hold(voice, TW_STRUCK_DB);
     TW_EACH_BODY (b, shared ? 0 : player->shared_awake)

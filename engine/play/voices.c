@@ -9,6 +9,23 @@
 
 #define GLIDE_S 0.01  // For a change of volume, or a fade.
 
+static void trace_links(TwPlayer *player)
+{
+    const TwInstrument *instrument = player->instrument;
+    const TwBodies per_note = instrument->per_note;
+    TW_EACH_BODY (b, instrument->listening)
+        player->resonators |= instrument->bodies[b].downstream & per_note;
+    for (const TwLink *link = instrument->links; link < instrument->links + instrument->n_links; link++) {
+        const int from = link->from_tap.body, to = link->to_drive.body;
+        if (link->type != TW_LINK_FEED)
+            continue;
+        if (!tw_among(per_note, from))
+            player->resonators |= instrument->bodies[to].downstream & per_note;
+        else if (!tw_among(per_note, to))
+            player->after_volume |= instrument->bodies[to].downstream;
+    }
+}
+
 bool tw_player_init(TwPlayer *player, const TwInstrument *instrument, TwDraft *draft)
 {
     *player = (TwPlayer){
@@ -25,6 +42,7 @@ bool tw_player_init(TwPlayer *player, const TwInstrument *instrument, TwDraft *d
     for (int b = 0; b < instrument->n_bodies; b++)
         *tw_shared_voice(player, b) =
             (TwVoice){.channel = TW_NONE, .key = instrument->bodies[b].home_key, .held = true};
+    trace_links(player);
     return true;
 }
 
@@ -49,9 +67,14 @@ void tw_voice_cut(TwPlayer *player, TwVoice *voice)
 {
     if (!voice->bodies || voice->since == player->now)
         return;
-    const TwStretch stretch = {
-        player->instrument,   player->draft,   voice, player->now, (int)(voice - player->voices),
-        player->shared_awake, player->settings};
+    const TwStretch stretch = {player->instrument,
+                               player->draft,
+                               voice,
+                               player->now,
+                               (int)(voice - player->voices),
+                               player->shared_awake,
+                               player->after_volume,
+                               player->settings};
     player->counters.cell_updates += tw_record(&stretch);
     voice->since = player->now;
     voice->fresh = false;
@@ -77,11 +100,6 @@ static double damping_of(const TwPlayer *player, const TwVoice *voice)
     return lifted ? 0 : tw_channel_damping(channel_of(player, voice));
 }
 
-static float volume_of(const TwPlayer *player, const TwVoice *voice)
-{
-    return voice->bodies & player->instrument->after_volume ? 1 : tw_channel_gain(channel_of(player, voice));
-}
-
 void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies)
 {
     if (tw_voice_shared(player, voice)) {
@@ -100,7 +118,7 @@ void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies)
     voice->cents = channel_of(player, voice)->cents;
     voice->damping = damping_of(player, voice);
     voice->fade = tw_steady(1);
-    voice->level = tw_steady(volume_of(player, voice));
+    voice->level = tw_steady(tw_channel_gain(channel_of(player, voice)));
     tw_voice_tune(player, voice, false);
 }
 
@@ -183,7 +201,7 @@ void tw_voice_follow(TwPlayer *player, TwVoice *voice)
         voice->damping = damping;
         tw_voice_tune(player, voice, false);
     }
-    const float volume = volume_of(player, voice);
+    const float volume = tw_channel_gain(channel_of(player, voice));
     if (volume != voice->level.to && !voice->gone_at) {
         tw_voice_cut(player, voice);
         voice->level = voice->fresh ? tw_steady(volume) : glide_to(player, voice->level, volume);
