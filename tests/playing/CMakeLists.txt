@@ -1,0 +1,29 @@
+add_library(test_stage STATIC stage.c storm.c)
+target_link_libraries(test_stage PUBLIC test_measure)
+
+foreach(name notes pedals bends volume voices mixing links calls arguments)
+  tautwave_test(playing_${name} SOURCES ${name}_test.c LIBRARIES test_stage)
+endforeach()
+
+tautwave_test(playing_realtime SOURCES realtime_test.c watch.c LIBRARIES test_stage)
+set(watched pthread_mutex_lock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_spin_lock pthread_barrier_wait
+  sem_wait nanosleep)
+list(TRANSFORM watched PREPEND LINKER:--wrap=)
+target_link_options(test_playing_realtime PRIVATE ${watched})
+if(TAUTWAVE_SANITIZE MATCHES "address|thread")
+  target_compile_definitions(test_playing_realtime PRIVATE WATCH_SANITIZED)
+endif()
+
+add_test(NAME library_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:tautwave_shared>
+  -DHEADER=${PROJECT_SOURCE_DIR}/engine/include/tautwave.h -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+
+# The example is taken from its page, and built against the shared library as a user's program is.
+set(page ${PROJECT_SOURCE_DIR}/docs/library.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} example)
+string(REGEX REPLACE ".*```c\n([^`]*)```.*" "\\1" example "${example}")
+file(CONFIGURE OUTPUT example.c CONTENT "@example@" @ONLY)
+add_executable(test_library_example ${CMAKE_CURRENT_BINARY_DIR}/example.c)
+target_link_libraries(test_library_example PRIVATE tautwave_shared m)
+add_test(NAME library_example COMMAND test_library_example)
+set_tests_properties(library_example PROPERTIES PASS_REGULAR_EXPRESSION "^48000 frames, peak 0\\.0?0?[1-9][0-9]*\n$")

@@ -1,0 +1,115 @@
+// The pitch wheel and the registered parameters. Pitch is held to 1 cent.
+#include "tests/playing/stage.h"
+
+#define SELECT(parameter) control(0, RPN_HIGH, 0), control(0, RPN_LOW, parameter)
+
+static const int wheels[] = {-8192, -1000, 4096, 8191};
+
+START_TEST(a_bend_arrives_in_tune)
+{
+    const char *const bodies[] = {"bodies.wire.per_note=true", "bodies.wire.per_note=false"};
+    for (int i = 0; i < COUNT(bodies); i++) {
+        const Sound *sound = play((Take){
+            strings, {bodies[i]}, .seconds = 0.4, EVENTS(note_on(0, 57, 100), wheel(AT(0.1), wheels[_i]))});
+        ck_assert_double_eq_tol(cents_from(sound, 57, 0.15, 0.4), 200.0 * wheels[_i] / 8192, 1);
+        ASSERT_NEAR(measure_t60(clip_of(sound, 0.15, 0.4), key_hz(57 + wheels[_i] / 4096.0)), 4, 0.03);
+        ck_assert_uint_eq(sound->counters.bends_clamped, 0);
+    }
+}
+END_TEST
+
+START_TEST(a_note_starts_at_the_bend_of_its_own_channel)
+{
+    const Sound *bent = play((Take){
+        tones, .seconds = 0.1, EVENTS(wheel(0, -8192), on_channel(1, wheel(0, 5000)), note_on(0, 59, 100))});
+    ck_assert_double_eq_tol(cents_from(bent, 57, 0.005, 0.04), 0, 1);
+}
+END_TEST
+
+// Two semitones alone raise a tone's second difference by 26%. The wheel moves at each eighth of a period.
+START_TEST(a_jump_of_the_wheel_does_not_click)
+{
+    const uint32_t frame = AT(0.1) + 27 * (uint32_t)_i;
+    const Sound *sound = play((Take){tones, .seconds = 0.2, EVENTS(note_on(0, 57, 100), wheel(frame, 8191))});
+    ck_assert_double_lt(roughening(sound, 0.1), 1.6);
+}
+END_TEST
+
+START_TEST(the_registered_range_scales_the_wheel)
+{
+    const Sound *sound = play((Take){strings,
+                                     {"bend_range=12"},
+                                     .seconds = 0.3,
+                                     EVENTS(SELECT(0), control(0, DATA, 7), control(0, DATA_LOW, 50),
+                                            note_on(0, 57, 100), wheel(100, -8192))});
+    ck_assert_double_eq_tol(cents_from(sound, 57 - 7.5, 0.1, 0.3), 0, 1);
+    ck_assert_uint_eq(sound->counters.bends_clamped, 0);
+}
+END_TEST
+
+START_TEST(a_bend_wider_than_the_preset_allows_is_clamped_and_counted)
+{
+    const Sound *sound = play((Take){strings, .seconds = 0.3,
+                                     EVENTS(SELECT(0), control(0, DATA, 12), note_on(0, 57, 100),
+                                            wheel(50, 1000), wheel(100, _i ? 8191 : -8192))});
+    ck_assert_double_eq_tol(cents_from(sound, 57, 0.1, 0.3), _i ? 200 : -200, 1);
+    ck_assert_uint_eq(sound->counters.bends_clamped, 1);
+}
+END_TEST
+
+START_TEST(data_for_another_parameter_leaves_the_range_alone)
+{
+    const Sound *sound =
+        play((Take){tones, .seconds = 0.2,
+                    EVENTS(control(0, DATA, 1), SELECT(0), control(0, NRPN_LOW, 8), control(0, DATA, 1),
+                           SELECT(5), control(0, DATA, 1), wheel(0, -8192), note_on(0, 57, 100))});
+    ck_assert_double_eq_tol(cents_from(sound, 57, 0.05, 0.2), -200, 1);
+}
+END_TEST
+
+START_TEST(tuning_parameters_move_a_channel_except_for_the_keys_of_drums)
+{
+    TwEvent events[] = {SELECT(1),           control(0, DATA, 80), SELECT(2), control(0, DATA, 67),
+                        note_on(0, 57, 100), note_off(AT(0.2), 57)};
+    for (int i = 0; i < COUNT(events); i++)
+        events[i] = on_channel(_i ? 9 : 0, events[i]);
+    const Sound *sound = play((Take){tones, .seconds = 0.4, .events = events, .n_events = COUNT(events)});
+    ck_assert_double_eq_tol(cents_from(sound, _i ? 57 : 60, 0.05, 0.2), 25, 1);
+    ASSERT_NEAR(t60(sound, _i ? 57 : 60, 0.2, 0.4), 0.2, 0.03);
+}
+END_TEST
+
+START_TEST(a_bend_leaves_a_fed_board_alone)
+{
+    const Sound *sound =
+        play((Take){tones_on_a_board, .seconds = 0.3, EVENTS(wheel(0, 4096), note_on(0, 57, 100))});
+    ck_assert_double_eq_tol(cents_from(sound, 58, 0.1, 0.3), 0, 1);
+    ck_assert_double_eq_tol(cents_between(measure_frequency(clip_of(sound, 0.1, 0.3), 500, 300), 500), 0, 1);
+}
+END_TEST
+
+START_TEST(a_reset_restores_wheel_expression_and_soft_pedal_but_not_volume)
+{
+    const TwEvent volume = control(0, VOLUME, 50), note = note_on(1, 57, 100);
+    ck_assert(same_bytes(play((Take){tones, .seconds = 0.1, EVENTS(volume, note)}),
+                         play((Take){tones, .seconds = 0.1,
+                                     EVENTS(volume, wheel(0, 999), control(0, EXPRESSION, 9),
+                                            control(0, SOFT, 127), control(0, RESET, 0), note)})));
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = stage_suite("bends", &tests);
+    tcase_add_loop_test(tests, a_bend_arrives_in_tune, 0, COUNT(wheels));
+    tcase_add_test(tests, a_note_starts_at_the_bend_of_its_own_channel);
+    tcase_add_loop_test(tests, a_jump_of_the_wheel_does_not_click, 0, 8);
+    tcase_add_test(tests, the_registered_range_scales_the_wheel);
+    tcase_add_loop_test(tests, a_bend_wider_than_the_preset_allows_is_clamped_and_counted, 0, 2);
+    tcase_add_test(tests, data_for_another_parameter_leaves_the_range_alone);
+    tcase_add_loop_test(tests, tuning_parameters_move_a_channel_except_for_the_keys_of_drums, 0, 2);
+    tcase_add_test(tests, a_bend_leaves_a_fed_board_alone);
+    tcase_add_test(tests, a_reset_restores_wheel_expression_and_soft_pedal_but_not_volume);
+    return suite;
+}

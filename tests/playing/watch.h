@@ -1,0 +1,8 @@
+// Counts what audio code must not do: use the heap, on any thread and through any library; take a lock; or
+// put the watching thread to sleep.
+#pragma once
+
+void watch_start(void);
+
+// How often it happened since the start.
+int watch_stop(void);
