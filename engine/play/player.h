@@ -44,9 +44,8 @@ void tw_player_release(TwPlayer *player);
 // The awake voice after this one; NULL at either end.
 TwVoice *tw_next_voice(const TwPlayer *player, const TwVoice *voice);
 
-#define TW_EACH_VOICE(voice, player)                                                                         \
-    for (TwVoice *voice = NULL;                                                                              \
-         (voice = tw_next_voice(player, voice));)  // NOLINT(bugprone-macro-parentheses)
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define TW_EACH_VOICE(voice, player) for (TwVoice *voice = NULL; (voice = tw_next_voice(player, voice));)
 
 static inline TwVoice *tw_shared_voice(const TwPlayer *player, int body)
 {
