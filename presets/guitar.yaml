@@ -1,27 +1,42 @@
 format: 1
 name: Guitar
-description: A plucked guitar with a spruce top
-voices: 24
+description: A steel-string guitar, plucked with a fingernail
+voices: 32
+gain: -9
 bodies:
   string:
     type: string
     pitch: key
-    inharmonicity: 3e-5
-    decay: {E2: 7, E5: 2.5}
-    decay_high: 0.4
-    release: 0.12
+    # A 25.5 in scale. Above the open top string, frets halve the length with each octave.
+    size: {E4: 25.5 in, E6: 6.375 in}
+    # Plain wire as heavy as a light-gauge set, whose wound strings are far less stiff than that wire would be.
+    thickness: {E2: 1.2 mm, E4: 0.3 mm}
+    inharmonicity: {E2: 1e-4, E4: 1.5e-5, E6: 2.4e-4}
+    # The two planes in which one string swings, which a bridge tunes a little apart.
+    detune: [-0.3, 0.3]
+    decay: {E2: 9, E4: 5, E6: 1.8}
+    decay_high: {E2: 0.45, E4: 0.8}
+    release: 150 ms
   top:
     type: plate
-    size: [0.45, 0.33]
-    pitch: 105
+    size: [48 cm, 30 cm]
+    # A guitar's two strongest resonances lie near 100 and 200 Hz. Here both belong to the plate.
+    pitch: 104
     material: spruce
     edges: clamped
-    decay: 0.3
-    decay_high: 30 ms
+    decay: 0.15
+    decay_high: 6 ms
 exciters:
-  finger: {type: pluck, body: string, at: 0.18}
+  nail:
+    type: pluck
+    body: string
+    # About 11 cm from the bridge, which is a larger share of a fretted string.
+    at: {E4: 0.83, E6: 0.65}
+    hardness: {E2: 0.75, E6: 0.88}
+    force: 2 N
+    rise: 10 ms
 links:
-  bridge: {type: feed, from: string, from_at: 1, to: top, to_at: [0.33, 0.44]}
+  bridge: {type: feed, from: string, from_at: 1, to: top, to_at: [0.17, 0.3], gain: {C5: 0, C6: 4}}
 pickups:
-  left: {body: top, at: [0.21, 0.37], pan: -0.6}
-  right: {body: top, at: [0.74, 0.58], pan: 0.6}
+  left: {body: top, at: [0.14, 0.39], pan: -0.7}
+  right: {body: top, at: [0.2, 0.22], pan: 0.7}

@@ -4,7 +4,6 @@ target_link_libraries(test_main PUBLIC PkgConfig::CHECK m)
 add_library(test_rig STATIC support/rig.c)
 target_link_libraries(test_rig PUBLIC tautwave_static PkgConfig::CHECK m)
 
-pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
 add_library(test_measure STATIC support/measure.c)
 target_link_libraries(test_measure PUBLIC test_rig PRIVATE PkgConfig::KISSFFT)
 
@@ -23,3 +22,4 @@ add_subdirectory(physics)
 add_subdirectory(playing)
 add_subdirectory(backends)
 add_subdirectory(cli)
+add_subdirectory(shipped)

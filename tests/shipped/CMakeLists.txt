@@ -1,0 +1,9 @@
+add_library(test_keyboard STATIC keyboard.c)
+target_link_libraries(test_keyboard PUBLIC test_measure)
+
+foreach(name presets piano guitar tom plate_reverb)
+  tautwave_test(shipped_${name} SOURCES ${name}_test.c LIBRARIES test_keyboard)
+endforeach()
+
+tautwave_test(shipped_performances SOURCES performances_test.c LIBRARIES test_keyboard tautwave_audio_io)
+target_compile_definitions(test_shipped_performances PRIVATE DEFAULT_CORPUS="${PROJECT_SOURCE_DIR}/../shared/midi")

@@ -1,0 +1,55 @@
+// What holds for every shipped preset.
+#include "tests/shipped/keyboard.h"
+#include "tests/support/suite.h"
+
+static const int RATES[] = {TW_MIN_RATE, 22050, 48000, TW_MAX_RATE};
+
+START_TEST(has_a_name_and_a_description)
+{
+    TwPreset *preset = NULL;
+    TwError error = {""};
+    ck_assert_msg(tw_preset_load(tw_shipped_preset((size_t)_i), NULL, 0, &preset, &error) == TW_OK, "%s",
+                  error.message);
+    ck_assert_str_ne(tw_preset_name(preset), "Untitled");
+    ck_assert_str_ne(tw_preset_description(preset), "");
+    tw_preset_free(preset);
+}
+END_TEST
+
+// An instrument gets middle C, and an effect gets a click with its dry signal off.
+START_TEST(sounds_at_any_rate)
+{
+    static const float click[TW_MAX_RATE / 50] = {1};
+    const TwEvent note = note_on(0, 60, 100);
+    for (size_t i = 0; i < sizeof RATES / sizeof *RATES; i++) {
+        Take take = {.preset = tw_shipped_preset((size_t)_i), .rate = RATES[i], .seconds = 0.02};
+        TwInstrument *instrument = rig_instrument(&take);
+        if (tw_instrument_info(instrument).n_inputs > 0) {
+            take.settings[0] = "mix=1";
+            take.input = click;
+            take.config.n_input_channels = 1;
+        } else {
+            take.events = &note;
+            take.n_events = 1;
+        }
+        tw_instrument_free(instrument);
+        Sound sound = rig_render(&take);
+        const double peak = peak_db(&sound);
+        ck_assert_msg(peak > -60 && peak < 0, "%s peaks at %.1f dB at %d Hz", take.preset, peak, take.rate);
+        sound_free(&sound);
+    }
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    int n_presets = 0;
+    while (tw_shipped_preset((size_t)n_presets))
+        n_presets++;
+    Suite *suite = suite_create("shipped_presets");
+    TCase *tests = tcase_create("each");
+    tcase_add_loop_test(tests, has_a_name_and_a_description, 0, n_presets);
+    tcase_add_loop_test(tests, sounds_at_any_rate, 0, n_presets);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
