@@ -1,0 +1,152 @@
+// What one launch of the kernel is given. All pointers are the device's.
+#pragma once
+
+#include "kernels/halo.h"
+
+#include <cuda_runtime.h>
+
+typedef float TwReal;
+typedef float TwCells;
+#define tw_pow powf
+
+TW_INLINE float tw_cells(float value)
+{
+    return value;
+}
+
+TW_INLINE float tw_cells_fma(float a, float b, float c)
+{
+    return fmaf(a, b, c);
+}
+
+#include "kernels/schemes/mallet.h"
+#include "kernels/schemes/solid.h"
+
+enum {
+    LANES = 32,
+    WARPS = 8,
+    THREADS = LANES * WARPS,
+};
+
+// The tile that carries a grid. A string's belongs to a warp, and a surface's to a block.
+enum Tiling {
+    SHORT_STRING,
+    LONG_STRING,
+    STRIP,
+    SQUARE,
+};
+
+TW_INLINE constexpr int tile_width(Tiling tiling)
+{
+    return tiling == LONG_STRING ? TW_WARP_POINTS : TW_BLOCK_POINTS;
+}
+
+TW_INLINE constexpr int tile_height(Tiling tiling)
+{
+    return tiling == SQUARE ? TW_BLOCK_POINTS : tiling == STRIP ? TW_BLOCK_POINTS / 4 : 1;
+}
+
+// A point that drives push, and one drive's share of it.
+struct Site {
+    int x, y;
+    int first_share, n_shares;
+};
+
+struct Share {
+    int drive;
+    float weight;
+};
+
+// A grid padded with fixed points to a whole number of overlapping tiles. Coordinates include the padding.
+struct Mesh {
+    TwSolid solid;
+    Tiling tiling;
+    bool curved;
+    int tiles_across, tiles_down;
+    int width, height;
+    TwHalo halo;
+    const int *patterns;  // For each row, where its mobilities start. Its edges follow them.
+    const float *coefficients;
+    // For each tile: the pattern of all its rows but the blank ones, or TW_NONE if they differ.
+    const int *common_patterns;
+    const TwPort *ports;
+    int n_drives, n_taps, n_contacts;
+    const Site *sites;
+    const Share *shares;
+    int n_sites;
+};
+
+enum {
+    BLANK_PATTERN = 0
+};
+
+TW_INLINE int count_tiles(const Mesh &mesh)
+{
+    return mesh.tiles_across * mesh.tiles_down;
+}
+
+// Moments, then velocities. Tiles read one copy and write the other; a field of one tile has both in one
+// place.
+struct Field {
+    float *points[2];
+    TwMalletState *mallets[2];
+};
+
+// A task, as the schedule placed it.
+struct Job {
+    int task;
+    int parity;  // The copy of its field that is current.
+    int n_rounds;
+    int first_tile;  // Counted over its crew, to deal tiles out evenly.
+    int n_tiles;
+};
+
+struct Range {
+    int first, end;
+};
+
+// Jobs that run under one schedule.
+struct Crew {
+    Range warps, blocks;  // Jobs, by who takes a tile.
+    int island;           // If it has couplings.
+};
+
+struct Stage {
+    Range wires;
+    Crew whole;  // Fields of one tile.
+    Crew tiled;
+    int n_rounds;         // Of `tiled`.
+    Range block_islands;  // Crews that fit a block,
+    Range grid_islands;   // and crews that do not.
+};
+
+struct Launch {
+    const Mesh *meshes;
+    const Field *fields;
+    float *signals, *springs;
+    float *patches;  // Two square tiles for each block.
+    int signal_stride;
+    int n_inputs, n_outputs;
+    int jitter;  // For tests: blocks dawdle by turns.
+
+    TwRequest request;  // Without its stages.
+    const Stage *stages;
+    const Crew *crews;
+    const Job *jobs;
+    float *output;
+};
+
+// Frames of one span that a field's tiles take between two exchanges. `number` counts the task's rounds.
+struct Round {
+    int span;  // TW_NONE if the task has none here.
+    int begin, end, number;
+};
+
+TW_INLINE int steps_in_a_round(const Mesh &mesh, const TwSpan &span)
+{
+    return count_tiles(mesh) > 1 ? tw_halo_steps(mesh.halo, span.n_strikes) : span.end - span.begin;
+}
+
+// The host's side of the kernel.
+cudaError_t kernel_prepare(int *most_blocks);
+cudaError_t kernel_start(const Launch &launch, int n_blocks, cudaStream_t stream);

@@ -1,0 +1,145 @@
+#include "kernels/cuda/meshes.cuh"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+// Tiles wrap round, so where there are several, the fixed ring must not lie on a tile's rim.
+enum {
+    MARGIN = 4
+};
+
+struct Cover {
+    int margin, tiles, points;
+};
+
+static Cover cover(int points, int tile, int halo)
+{
+    if (points <= tile)
+        return {0, 1, tile};
+    const int stride = tile - 2 * halo, more = tw_parts(points + 2 * MARGIN - tile, stride);
+    return {MARGIN, 1 + more, tile + more * stride};
+}
+
+static Tiling tiling_for(const TwGrid &grid)
+{
+    if (grid.solid == TW_SOLID_STRING)
+        return grid.width <= tile_width(SHORT_STRING) ? SHORT_STRING : LONG_STRING;
+    return grid.height <= tile_height(STRIP) ? STRIP : SQUARE;
+}
+
+static std::vector<int> add_coefficients(const TwGrid &grid, Cover across, Cover down, Mesh &mesh,
+                                         Parcel &tables)
+{
+    std::vector<float> coefficients(2 * static_cast<size_t>(mesh.width));  // The blank pattern.
+    std::vector<int> starts(grid.n_patterns, BLANK_PATTERN), patterns(mesh.height, BLANK_PATTERN);
+    for (int p = 0; p < grid.n_patterns; p++) {
+        const float *mobility = grid.mobility + static_cast<size_t>(p) * grid.width,
+                    *edge = grid.edge + static_cast<size_t>(p) * grid.width;
+        const auto zero = [](float value) { return value == 0; };
+        if (std::all_of(mobility, mobility + grid.width, zero) && std::all_of(edge, edge + grid.width, zero))
+            continue;
+        starts[p] = static_cast<int>(coefficients.size());
+        coefficients.resize(coefficients.size() + 2 * static_cast<size_t>(mesh.width));
+        std::copy_n(mobility, grid.width, &coefficients[starts[p] + across.margin]);
+        std::copy_n(edge, grid.width, &coefficients[starts[p] + mesh.width + across.margin]);
+    }
+    for (int y = 0; y < grid.height; y++)
+        patterns[y + down.margin] = starts[grid.pattern_of_row[y]];
+    mesh.coefficients = tables.add(coefficients.data(), coefficients.size());
+    mesh.patterns = tables.add(patterns.data(), patterns.size());
+    return patterns;
+}
+
+static int common_pattern(const int *patterns, int n_rows)
+{
+    const int highest = *std::max_element(patterns, patterns + n_rows);
+    const auto fits = [=](int pattern) { return pattern == highest || pattern == BLANK_PATTERN; };
+    return std::all_of(patterns, patterns + n_rows, fits) ? highest : TW_NONE;
+}
+
+static void add_common_patterns(const std::vector<int> &patterns, Mesh &mesh, Parcel &tables)
+{
+    const int height = tile_height(mesh.tiling);
+    std::vector<int> common;
+    for (int row = 0; row < mesh.tiles_down; row++)
+        common.insert(common.end(), mesh.tiles_across,
+                      mesh.curved ? TW_NONE
+                                  : common_pattern(&patterns[row * (height - 2 * mesh.halo.depth)], height));
+    mesh.common_patterns = tables.add(common.data(), common.size());
+}
+
+static void add_sites(const std::vector<TwPort> &ports, Mesh &mesh, Parcel &tables)
+{
+    std::map<std::pair<int, int>, std::vector<Share>> by_point;
+    for (int p = 0; p < mesh.n_drives; p++)
+        for (int i = 0; i < ports[p].width * ports[p].height; i++)
+            if (ports[p].push[i] != 0)
+                by_point[{ports[p].y + i / ports[p].width, ports[p].x + i % ports[p].width}].push_back(
+                    {p, ports[p].push[i]});
+    std::vector<Site> sites;
+    std::vector<Share> shares;
+    for (const auto &[point, its_shares] : by_point) {
+        sites.push_back({point.second, point.first, static_cast<int>(shares.size()),
+                         static_cast<int>(its_shares.size())});
+        shares.insert(shares.end(), its_shares.begin(), its_shares.end());
+    }
+    mesh.n_sites = static_cast<int>(sites.size());
+    mesh.sites = tables.add(sites.data(), sites.size());
+    mesh.shares = tables.add(shares.data(), shares.size());
+}
+
+static void add_ports(const TwGrid &grid, Cover across, Cover down, Mesh &mesh, Parcel &tables)
+{
+    std::vector<TwPort> ports(grid.ports, grid.ports + grid.n_drives + grid.n_taps + grid.n_contacts);
+    for (TwPort &port : ports) {
+        port.x += across.margin;
+        port.y += down.margin;
+    }
+    add_sites(ports, mesh, tables);
+    for (TwPort &port : ports) {
+        port.read = tables.add(port.read, port.width * port.height);
+        port.push = tables.add(port.push, port.width * port.height);
+    }
+    mesh.ports = tables.add(ports.data(), ports.size());
+}
+
+Mesh make_mesh(const TwGrid &grid, Parcel &tables)
+{
+    Mesh mesh = {};
+    mesh.solid = grid.solid;
+    mesh.tiling = tiling_for(grid);
+    mesh.curved = grid.curved;
+    mesh.halo = tw_halo(&grid);
+    mesh.n_drives = grid.n_drives;
+    mesh.n_taps = grid.n_taps;
+    mesh.n_contacts = grid.n_contacts;
+    const Cover across = cover(grid.width, tile_width(mesh.tiling), mesh.halo.depth);
+    const Cover down = cover(grid.height, tile_height(mesh.tiling), mesh.halo.depth);
+    mesh.tiles_across = across.tiles;
+    mesh.tiles_down = down.tiles;
+    mesh.width = across.points;
+    mesh.height = down.points;
+    add_common_patterns(add_coefficients(grid, across, down, mesh, tables), mesh, tables);
+    add_ports(grid, across, down, mesh, tables);
+    return mesh;
+}
+
+void place_fields(const TwBank &bank, const Mesh *meshes, Parcel &state, Field *fields)
+{
+    size_t points = 0;
+    bool tiled = false;
+    for (const Mesh *mesh = meshes + bank.first_grid; mesh < meshes + bank.first_grid + bank.n_grids;
+         mesh++) {
+        points = std::max(points, static_cast<size_t>(mesh->width) * mesh->height);
+        tiled |= count_tiles(*mesh) > 1;
+    }
+    for (Field *field = fields + bank.first_field; field < fields + bank.first_field + bank.n_fields;
+         field++) {
+        for (int copy = 0; copy < 2; copy++) {
+            field->points[copy] = copy == 0 || tiled ? state.reserve<float>(2 * points) : field->points[0];
+            field->mallets[copy] =
+                copy == 0 || tiled ? state.reserve<TwMalletState>(TW_MAX_STRIKES) : field->mallets[0];
+        }
+    }
+}

@@ -1,0 +1,11 @@
+// A plan's grids and fields as the kernel wants them.
+#pragma once
+
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/parcel.cuh"
+
+// Its tables go into the parcel. May throw std::bad_alloc.
+Mesh make_mesh(const TwGrid &grid, Parcel &tables);
+
+// Gives each field of a bank room for the largest of its meshes.
+void place_fields(const TwBank &bank, const Mesh *meshes, Parcel &state, Field *fields);

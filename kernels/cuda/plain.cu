@@ -1,0 +1,152 @@
+#include "kernels/cuda/plain.cuh"
+
+#include "kernels/cuda/parcel.cuh"
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+// Planes of a grid's own size: moments, then velocities.
+struct PlainField {
+    int grid, width, height;
+    float *points[2];
+};
+
+template <TwSolid SOLID>
+struct Stencil {
+    const Mesh &mesh;
+    TwCellWeights w;
+    int width, height;
+    const float *moments, *velocities;
+
+    __device__ float coefficient(int x, int y, int which) const
+    {
+        return mesh.coefficients[mesh.patterns[y] + which * mesh.width + x];
+    }
+
+    // Neighbours beyond the grid are those of fixed points, so any value serves.
+    template <typename Value>
+    __device__ float laplacian(int x, int y, Value value) const
+    {
+        const float here = value(x, y);
+        const float along_row =
+            tw_line_laplacian(here - value(tw_max(x - 1, 0), y), value(tw_min(x + 1, width - 1), y) - here);
+        if (SOLID == TW_SOLID_STRING)
+            return along_row;
+        return tw_surface_laplacian(w, along_row, here - value(x, tw_max(y - 1, 0)),
+                                    value(x, tw_min(y + 1, height - 1)) - here);
+    }
+
+    __device__ float velocity(int x, int y) const
+    {
+        return velocities[y * width + x];
+    }
+
+    __device__ float next_moment(int x, int y) const
+    {
+        const float curvature = laplacian(x, y, [&](int i, int j) { return velocity(i, j); });
+        return tw_next_moment(SOLID, w, moments[y * width + x], velocity(x, y), coefficient(x, y, 1),
+                              curvature);
+    }
+
+    __device__ float next_velocity(int x, int y) const
+    {
+        const float pull =
+            laplacian(x, y, [&](int i, int j) { return tw_stress(w, next_moment(i, j), velocity(i, j)); });
+        return tw_next_velocity(w, velocity(x, y), coefficient(x, y, 0), pull);
+    }
+};
+
+template <TwSolid SOLID>
+static __device__ void step_point(const Mesh &mesh, const PlainField &field, TwWeights weights, int parity,
+                                  int index)
+{
+    const int n = field.width * field.height, x = index % field.width, y = index / field.width;
+    const Stencil<SOLID> stencil = {mesh,         tw_cell_weights(weights), field.width,
+                                    field.height, field.points[parity],     field.points[parity] + n};
+    const float moment = stencil.next_moment(x, y), velocity = stencil.next_velocity(x, y);
+    field.points[1 - parity][index] = moment;
+    field.points[1 - parity][n + index] = velocity;
+}
+
+static __global__ void plain_step(const Mesh *meshes, const PlainField *fields, int n_fields,
+                                  TwWeights weights, int parity)
+{
+    const int index = static_cast<int>(blockIdx.x * THREADS + threadIdx.x);
+    for (int f = static_cast<int>(blockIdx.y); f < n_fields; f += static_cast<int>(gridDim.y)) {
+        const PlainField &field = fields[f];
+        const Mesh &mesh = meshes[field.grid];
+        if (index >= field.width * field.height)
+            continue;
+        if (mesh.solid == TW_SOLID_STRING)
+            step_point<TW_SOLID_STRING>(mesh, field, weights, parity, index);
+        else if (mesh.solid == TW_SOLID_MEMBRANE)
+            step_point<TW_SOLID_MEMBRANE>(mesh, field, weights, parity, index);
+        else
+            step_point<TW_SOLID_PLATE>(mesh, field, weights, parity, index);
+    }
+}
+
+static PlainField *lay_out(std::vector<PlainField> &fields, Parcel &memory)
+{
+    for (PlainField &field : fields)
+        for (float *&points : field.points)
+            points = memory.reserve<float>(2 * static_cast<size_t>(field.width) * field.height);
+    return memory.reserve<PlainField>(fields.size());
+}
+
+// The fields are at rest and stay so. A GPU takes as long over zeros as over anything else.
+static cudaError_t time_steps(const Mesh *meshes, const PlainField *fields, int n_fields, int most_points,
+                              double for_seconds, cudaStream_t stream, double *step_seconds)
+{
+    enum {
+        BATCH = 512,
+        MOST_BLOCKS_DOWN = 65535
+    };
+    const dim3 blocks(tw_parts(most_points, THREADS), tw_min(n_fields, MOST_BLOCKS_DOWN));
+    auto start = std::chrono::steady_clock::now();
+    // The first batch loads the kernel, and does not count.
+    for (int batches = 0;; batches++) {
+        for (int step = 0; step < (batches > 0 ? BATCH : 2); step++)
+            plain_step<<<blocks, THREADS, 0, stream>>>(meshes, fields, n_fields, TwWeights{}, step % 2);
+        const cudaError_t launched = cudaGetLastError(),
+                          error = launched == cudaSuccess ? cudaStreamSynchronize(stream) : launched;
+        const auto now = std::chrono::steady_clock::now();
+        const double seconds = std::chrono::duration<double>(now - start).count();
+        if (error != cudaSuccess)
+            return error;
+        if (batches == 0) {
+            start = now;
+        } else if (seconds >= for_seconds) {
+            *step_seconds = seconds / (batches * BATCH);
+            return cudaSuccess;
+        }
+    }
+}
+
+cudaError_t time_plain_steps(const TwPlan &plan, const Mesh *device_meshes, const int *grids, int n_grids,
+                             double for_seconds, cudaStream_t stream, double *step_seconds)
+{
+    std::vector<PlainField> fields;
+    int most_points = 0;
+    for (int i = 0; i < n_grids; i++) {
+        const TwGrid &grid = plan.grids[grids[i]];
+        fields.push_back({grids[i], grid.width, grid.height, {}});
+        most_points = std::max(most_points, grid.width * grid.height);
+    }
+    Parcel measured, memory;
+    lay_out(fields, measured);
+    cudaError_t error = cudaMalloc(&memory.device, measured.size);
+    if (error != cudaSuccess)
+        return error;
+    PlainField *device_fields = lay_out(fields, memory);
+    error = cudaMemsetAsync(memory.device, 0, memory.size, stream);
+    if (error == cudaSuccess)
+        error = cudaMemcpyAsync(device_fields, fields.data(), fields.size() * sizeof(PlainField),
+                                cudaMemcpyHostToDevice, stream);
+    if (error == cudaSuccess)
+        error =
+            time_steps(device_meshes, device_fields, n_grids, most_points, for_seconds, stream, step_seconds);
+    const cudaError_t freed = cudaFree(memory.device);
+    return error == cudaSuccess ? freed : error;
+}

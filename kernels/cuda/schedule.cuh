@@ -1,0 +1,21 @@
+// Placing a request's tasks on warps, blocks and the whole grid.
+#pragma once
+
+#include "kernels/cuda/launch.cuh"
+
+#include <vector>
+
+struct Schedule {
+    const Mesh *meshes = nullptr;
+    std::vector<bool> tiled;  // For each field: whether it has two copies,
+    std::vector<int> parity;  // and which is current.
+    std::vector<Stage> stages;
+    std::vector<Crew> crews;
+    std::vector<Job> jobs;
+};
+
+// Makes room for the largest request. May throw std::bad_alloc.
+void schedule_prepare(Schedule &schedule, const TwPlan &plan, const Mesh *meshes, const Field *fields);
+
+// Does not allocate. Each request must then be run, as the fields' parities move on.
+void schedule_request(Schedule &schedule, const TwRequest &request);

@@ -1,0 +1,213 @@
+// A tile of a field in registers, and one step of it.
+//
+// A lane holds a few columns of a few rows. Neighbours along a row come by shuffle, and those between warps
+// through shared memory. Both wrap round: what comes in is a fixed point, or lands on a halo's rim.
+#pragma once
+
+#include "kernels/cuda/arena.cuh"
+
+#define ALL_LANES 0xffffffffU
+
+// The threads that hold a tile, and their shares of it.
+template <Tiling TILING>
+struct Team {
+    static constexpr int WIDTH = tile_width(TILING), HEIGHT = tile_height(TILING);
+    static constexpr bool BLOCK = HEIGHT > 1;
+    static constexpr int N_WARPS = BLOCK ? WARPS : 1, SIZE = N_WARPS * LANES;
+    static constexpr int COLUMNS = WIDTH / LANES, ROWS = HEIGHT / N_WARPS;
+    static constexpr int QUADS = COLUMNS / 4 * ROWS;  // Fours of points: one row of them, or one to a row.
+
+    static __device__ __forceinline__ int warp()
+    {
+        return BLOCK ? warp_index() : 0;
+    }
+
+    static __device__ __forceinline__ int rank()
+    {
+        return warp() * LANES + lane_index();
+    }
+
+    // Where this thread's quad starts in the tile.
+    static __device__ __forceinline__ int x(int quad)
+    {
+        return lane_index() * COLUMNS + (BLOCK ? 0 : 4 * quad);
+    }
+
+    static __device__ __forceinline__ int y(int quad)
+    {
+        return BLOCK ? warp() * ROWS + quad : 0;
+    }
+
+    // A barrier, which tells all whether any thread said yes.
+    static __device__ __forceinline__ bool any(bool yes)
+    {
+        if (BLOCK)
+            return __syncthreads_or(yes);
+        __syncwarp();
+        return __any_sync(ALL_LANES, yes);
+    }
+
+    static __device__ __forceinline__ void sync()
+    {
+        if (BLOCK)
+            __syncthreads();
+        else
+            __syncwarp();
+    }
+};
+
+static __device__ __forceinline__ float4 get_quad(const float *points)
+{
+    return make_float4(points[0], points[1], points[2], points[3]);
+}
+
+static __device__ __forceinline__ void set_quad(float *points, float4 quad)
+{
+    points[0] = quad.x;
+    points[1] = quad.y;
+    points[2] = quad.z;
+    points[3] = quad.w;
+}
+
+// With COMMON, every row has the same coefficients or is blank, and they stay in registers. Otherwise each
+// row's are read from the cache at each step.
+template <TwSolid SOLID, Tiling TILING, bool COMMON>
+struct Tile {
+    using T = Team<TILING>;
+    static constexpr int COLUMNS = T::COLUMNS, ROWS = T::ROWS;
+
+    float moment[ROWS * COLUMNS], velocity[ROWS * COLUMNS];
+    float common[2][COLUMNS];  // Mobility and edge.
+    unsigned live_rows;
+    const float *coefficients;  // At this lane's first column.
+    const int *patterns;        // At its first row.
+    int mesh_width;
+    int turn;
+
+    __device__ __forceinline__ void take_coefficients(const Mesh &mesh, int left, int top, int common_pattern)
+    {
+        coefficients = mesh.coefficients + left + T::x(0);
+        patterns = mesh.patterns + top + T::y(0);
+        mesh_width = mesh.width;
+        turn = 0;
+        live_rows = 0;
+        if constexpr (COMMON) {
+#pragma unroll
+            for (int r = 0; r < ROWS; r++)
+                live_rows |= static_cast<unsigned>(__ldg(patterns + r) != BLANK_PATTERN) << r;
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++) {
+                common[0][c] = __ldg(coefficients + common_pattern + c);
+                common[1][c] = __ldg(coefficients + common_pattern + mesh_width + c);
+            }
+        }
+    }
+
+    // `which` is 0 for mobility and 1 for edge.
+    __device__ __forceinline__ void row_coefficients(int r, int which, float (&row)[COLUMNS]) const
+    {
+        if (COMMON) {
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++)
+                row[c] = common[which][c];
+        } else {
+            set_quad(row, __ldg(reinterpret_cast<const float4 *>(coefficients + __ldg(patterns + r) +
+                                                                 which * mesh_width)));
+        }
+    }
+
+    __device__ __forceinline__ bool live(int r) const
+    {
+        return !COMMON || !T::BLOCK || (live_rows >> r & 1);
+    }
+
+    // Gets the rows of `value` just before and after this warp's. Turns alternate, so one barrier is enough.
+    template <typename Value>
+    __device__ __forceinline__ void exchange(Value value, float *before, float *after)
+    {
+        auto &rims = arena().rims[turn ^= 1];
+        const int warp = warp_index(), lane = lane_index(), last = (ROWS - 1) * COLUMNS;
+        rims[0][warp][lane] = make_float4(value(0), value(1), value(2), value(3));
+        rims[1][warp][lane] = make_float4(value(last), value(last + 1), value(last + 2), value(last + 3));
+        __syncthreads();
+        set_quad(before, rims[1][(warp + WARPS - 1) % WARPS][lane]);
+        set_quad(after, rims[0][(warp + 1) % WARPS][lane]);
+    }
+
+    // Calls use(r, values, laplacians) for each row of value(point). It may change what that row's values
+    // came from.
+    template <typename Value, typename Use>
+    __device__ __forceinline__ void sweep(TwCellWeights w, Value value, Use use)
+    {
+        float here[COLUMNS], north[COLUMNS] = {}, after[COLUMNS] = {};
+        if (T::BLOCK)
+            exchange(value, north, after);
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++) {
+            here[c] = value(c);
+            north[c] = here[c] - north[c];
+        }
+#pragma unroll
+        for (int r = 0; r < ROWS; r++) {
+            const float last_slope = __shfl_sync(ALL_LANES, here[0], lane_index() + 1) - here[COLUMNS - 1];
+            float west = __shfl_sync(ALL_LANES, last_slope, lane_index() + LANES - 1);
+            float laplacian[COLUMNS], below[COLUMNS];
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++) {
+                const float east = c + 1 < COLUMNS ? here[c + 1] - here[c] : last_slope;
+                below[c] = r + 1 < ROWS ? value((r + 1) * COLUMNS + c) : after[c];
+                const float south = below[c] - here[c];
+                laplacian[c] = tw_line_laplacian(west, east);
+                if (T::BLOCK)
+                    laplacian[c] = tw_surface_laplacian(w, laplacian[c], north[c], south);
+                west = east;
+                north[c] = south;
+            }
+            if (live(r))
+                use(r, here, laplacian);
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++)
+                here[c] = below[c];
+        }
+    }
+
+    __device__ __forceinline__ void step_moment(TwCellWeights w)
+    {
+        if (SOLID == TW_SOLID_MEMBRANE) {
+#pragma unroll
+            for (int i = 0; i < ROWS * COLUMNS; i++)
+                moment[i] = tw_next_moment(SOLID, w, moment[i], velocity[i], 0, 0);
+            return;
+        }
+        sweep(
+            w, [&](int i) { return velocity[i]; },
+            [&](int r, const float *v, const float *laplacian) {
+                float edge[COLUMNS];
+                row_coefficients(r, 1, edge);
+#pragma unroll
+                for (int c = 0; c < COLUMNS; c++)
+                    moment[r * COLUMNS + c] =
+                        tw_next_moment(SOLID, w, moment[r * COLUMNS + c], v[c], edge[c], laplacian[c]);
+            });
+    }
+
+    // A block's step has a barrier in it.
+    __device__ __forceinline__ void step(TwCellWeights w)
+    {
+        constexpr bool CURVED = SOLID == TW_SOLID_MEMBRANE && !COMMON;
+        step_moment(w);
+        sweep(
+            w, [&](int i) { return tw_stress(w, moment[i], velocity[i]); },
+            [&](int r, const float *stress, const float *laplacian) {
+                float mobility[COLUMNS], edge[COLUMNS] = {};
+                row_coefficients(r, 0, mobility);
+                if (CURVED)
+                    row_coefficients(r, 1, edge);
+#pragma unroll
+                for (int c = 0; c < COLUMNS; c++)
+                    velocity[r * COLUMNS + c] = tw_next_velocity(
+                        w, velocity[r * COLUMNS + c], mobility[c],
+                        CURVED ? tw_curved_laplacian(laplacian[c], edge[c], stress[c]) : laplacian[c]);
+            });
+    }
+};

@@ -1,0 +1,63 @@
+#include "tests/backends/cases.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+
+static void expect_repeats(const Case *one, double seconds, TwEngineConfig config)
+{
+    static const int variants[][2] = {{512, 1}, {16, 1}, {100, 2}, {1024, 3}, {512, 7}};
+    config.block = 512;
+    config.threads = 1;
+    Sound first = case_render(one, seconds, config);
+    for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
+        config.block = variants[i][0];
+        config.threads = variants[i][1];
+        char variant[64];
+        snprintf(variant, sizeof variant, "block %d on %d threads", config.block, config.threads);
+        expect_same(one, variant, case_render(one, seconds, config), &first);
+    }
+    sound_free(&first);
+}
+
+START_TEST(blocks_threads_and_second_runs_change_no_bit)
+{
+    expect_repeats(&cases[_i], 0.3, (TwEngineConfig){0});
+}
+END_TEST
+
+// They share the source of the fastest, so a short while is enough.
+START_TEST(nor_do_they_on_the_slower_builds)
+{
+    for (size_t i = 1; tw_instruction_set(i); i++)
+        expect_repeats(&cases[_i], 0.03, (TwEngineConfig){.instruction_set = tw_instruction_set(i)});
+    expect_repeats(&cases[_i], 0.03, (TwEngineConfig){.backend = TW_BACKEND_REFERENCE});
+}
+END_TEST
+
+// Too large for a core's cache, so even one thread takes it in bands. A body with springs never is.
+START_TEST(bands_for_the_cache_change_no_bit)
+{
+#define LARGE(links)                                                                                         \
+    "bodies: {it: {type: membrane, size: [1.2, 1.05], cells: [399, 349], wave_speed: 16}}\n"                 \
+    "exciters: {e: {type: mallet, at: {36: [0.5, 0.43], 84: [0.5, 0.57]}}}\n"                                \
+    "pickups: {p: {at: [0.52, 0.5]}}\n" links
+    const Case banded = {"a large membrane", 8000, SWEEP, true, LARGE("")};
+    const Case whole = {"", 8000, SWEEP, true,
+                        LARGE("links: {s: {type: spring, from: it, to: it, stiffness: 0}}")};
+    Sound first = case_render(&whole, 0.1, (TwEngineConfig){.threads = 1});
+    expect_same(&banded, "cutting into bands", case_render(&banded, 0.1, (TwEngineConfig){.threads = 1}),
+                &first);
+    sound_free(&first);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("CPU repeats");
+    TCase *tests = tcase_create("cases");
+    tcase_add_loop_test(tests, blocks_threads_and_second_runs_change_no_bit, 0, n_cases);
+    tcase_add_loop_test(tests, nor_do_they_on_the_slower_builds, 0, n_cases);
+    tcase_add_test(tests, bands_for_the_cache_change_no_bit);
+    suite_add_tcase(suite, tests);
+    return suite;
+}

@@ -1,0 +1,106 @@
+#include "tests/backends/cases.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const TwEngineConfig on_the_gpu = {.backend = TW_BACKEND_CUDA};
+
+static void expect_reference(const Case *one, double seconds, TwEngineConfig config)
+{
+    Sound reference = case_render(one, seconds, (TwEngineConfig){.backend = TW_BACKEND_REFERENCE});
+    expect_close(one, "cuda", case_render(one, seconds, config), &reference);
+    sound_free(&reference);
+}
+
+START_TEST(follows_the_reference_for_a_second)
+{
+    expect_reference(&cases[_i], 1, on_the_gpu);
+}
+END_TEST
+
+START_TEST(blocks_and_second_runs_change_no_bit)
+{
+    static const int blocks[] = {512, 1, 16, 100, 1024};
+    Sound first = case_render(&cases[_i], 0.3, on_the_gpu);
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+        char variant[32];
+        snprintf(variant, sizeof variant, "block %d", blocks[i]);
+        expect_same(
+            &cases[_i], variant,
+            case_render(&cases[_i], 0.3, (TwEngineConfig){.backend = TW_BACKEND_CUDA, .block = blocks[i]}),
+            &first);
+    }
+    sound_free(&first);
+}
+END_TEST
+
+// Three blocks have to stream the tiles. Late ones expose a missing grid barrier, which no sanitizer sees.
+START_TEST(few_or_late_thread_blocks_change_no_bit)
+{
+    static const char *const settings[][2] = {{"TAUTWAVE_GPU_BLOCKS", "3"},
+                                              {"TAUTWAVE_GPU_JITTER_NS", "30000"}};
+    Sound first = case_render(&cases[_i], 0.1, on_the_gpu);
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        setenv(settings[i][0], settings[i][1], 1);
+        const Sound sound = case_render(&cases[_i], 0.1, on_the_gpu);
+        unsetenv(settings[i][0]);
+        expect_same(&cases[_i], settings[i][0], sound, &first);
+    }
+    sound_free(&first);
+}
+END_TEST
+
+START_TEST(a_buffer_is_one_launch_and_silence_is_none)
+{
+    const TwEvent events[] = {note_on(5120, 48, 100), note_on(5200, 60, 100), wheel(6000, 4000),
+                              note_off(7000, 48)};
+    Sound sound = rig_render(
+        &(Take){.preset = "piano", .seconds = 0.32, .events = events, .n_events = 4, .config = on_the_gpu});
+    ck_assert_uint_eq(sound.counters.kernel_launches, 20);
+    sound_free(&sound);
+}
+END_TEST
+
+START_TEST(follows_the_reference_briefly)
+{
+    expect_reference(&cases[_i], 400.0 / cases[_i].rate,
+                     (TwEngineConfig){.backend = TW_BACKEND_CUDA, .block = 150});
+}
+END_TEST
+
+static void skip_without_a_gpu(void)
+{
+    static const char text[] = "bodies: {it: {type: string}}";
+    TwPreset *preset = NULL;
+    TwInstrument *instrument = NULL;
+    TwEngine *engine = NULL;
+    TwError error;
+    TwStatus status = tw_preset_parse(text, sizeof text - 1, "probe", NULL, 0, &preset, &error);
+    if (status == TW_OK)
+        status = tw_instrument_new(preset, 48000, &instrument, &error);
+    if (status == TW_OK)
+        status = tw_engine_new(instrument, &on_the_gpu, &engine, &error);
+    tw_engine_free(engine);
+    tw_instrument_free(instrument);
+    tw_preset_free(preset);
+    if (status == TW_NO_DEVICE)
+        test_skip(error.message);
+}
+
+Suite *test_suite(void)
+{
+    setenv("CK_FORK", "no", 1);  // A CUDA context does not survive a fork.
+    skip_without_a_gpu();
+    Suite *suite = suite_create("CUDA");
+    TCase *tests = tcase_create("cases");
+    tcase_add_loop_test(tests, follows_the_reference_for_a_second, 0, n_cases);
+    tcase_add_loop_test(tests, blocks_and_second_runs_change_no_bit, 0, n_cases);
+    tcase_add_loop_test(tests, few_or_late_thread_blocks_change_no_bit, 0, n_cases);
+    tcase_add_test(tests, a_buffer_is_one_launch_and_silence_is_none);
+    suite_add_tcase(suite, tests);
+    TCase *brief = tcase_create("brief");  // Short enough for compute-sanitizer.
+    tcase_add_loop_test(brief, follows_the_reference_briefly, 0, n_cases);
+    suite_add_tcase(suite, brief);
+    return suite;
+}
