@@ -30,7 +30,7 @@ bodies:
   # are close to the bridge. Both smooth the response, so that no key falls into a dip at any sample rate.
   board:
     type: plate
-    size: [1.86 m, 1.38 m]
+    size: [1.83 m, 1.39 m]
     thickness: 13 mm
     material: spruce
     edges: clamped
@@ -45,8 +45,8 @@ exciters:
     at: {C6: 0.12, C8: 0.2}
     # Real treble hammers weigh about 6 g. Here they would stay on the string and smother it.
     mass: {C1: 11 g, C2: 10.2 g, C4: 6.5 g, C5: 3.4 g, C6: 1.5 g, C7: 0.6 g, C8: 0.25 g}
-    exponent: {C2: 2.5, C4: 2.8, C6: 3}
-    hardness: {A0: 0.58, C4: 0.6, C5: 0.52, C6: 0.41, C7: 0.33, C8: 0.26}
+    exponent: {C2: 2.5, C4: 2.8, C6: 3, C8: 4}
+    hardness: {A0: 0.58, C4: 0.6, C5: 0.52, C6: 0.41, C7: 0.32, C8: 0.24}
     speed: 5.5 m/s
   aftersound: {<<: *hammer, body: aftersound}
 links:
@@ -56,12 +56,12 @@ links:
     from: wire
     from_at: 1
     to: board
-    to_at: {A0: [0.3, 0.25], C4: [0.4, 0.34]}
+    to_at: {A0: [0.27, 0.47], C4: [0.38, 0.37]}
     gain: {A0: 2, C4: 0, C5: 2, C6: 4, C7: 7, C8: 10}
   aftersound:
     <<: *bridge
     from: aftersound
     gain: {A0: -8, C4: -10, C5: -8, C6: -6, C7: -3, C8: 0}
 pickups:
-  left: {body: board, at: [0.371, 0.312], pan: -1}
-  right: {body: board, at: [0.422, 0.389], pan: 1, gain: 1}
+  left: {body: board, at: [0.345, 0.404], pan: -1}
+  right: {body: board, at: [0.407, 0.331], pan: 1}

@@ -2,7 +2,7 @@ format: 1
 name: Tom
 description: A 13 inch tom-tom that any key strikes
 gain: 3
-# Room to bend by a fifth makes the grid coarser, and nearly twice as fast. It still carries 7 kHz.
+# Room to bend by a fifth makes the grid coarser, and nearly twice as fast. The stick gives little above 5 kHz.
 bend_range: 7
 bodies:
   head:
