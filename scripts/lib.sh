@@ -51,7 +51,7 @@ install_packages() {
 # build FOLDER [CMAKE_OPTION...]
 build() {
     say "Building in $PWD/$1"
-    cmake -S . -B "$@" --log-level=NOTICE -DCMAKE_RULE_MESSAGES=OFF
+    cmake -S . -B "$@" -DCMAKE_RULE_MESSAGES=OFF
     cmake --build "$1" --parallel "$(nproc)"
 }
 
