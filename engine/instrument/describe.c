@@ -61,10 +61,8 @@ TwStatus tw_instrument_body(const TwInstrument *instrument, int index, TwBodyInf
         info->cells[axis] = model->cells[axis];
         info->size_m[axis] = model->size_m[axis];
     }
-    double mean_cents = 0, q[TW_MAX_MODES];
-    for (int i = 0; i < model->n_course; i++)
-        mean_cents += model->detune_cents[i] / model->n_course;
-    const TwWeights weights = tw_tune(model, mean_cents, 0);
+    double q[TW_MAX_MODES];
+    const TwWeights weights = tw_tune(model, tw_model_mean_cents(model), 0);
     info->n_modes = tw_grid_modes(model, q);
     for (int i = 0; i < info->n_modes; i++)
         info->modes_hz[i] = tw_tuning_hz(model, weights, q[i]);

@@ -131,7 +131,7 @@ static void add_spring_mass(const TwGrid *grid, const TwPort *port, double cell_
     }
 }
 
-bool tw_grid_build(TwGrid *grid, const TwModel *model, const TwSite *sites, double cell_mass)
+bool tw_grid_build(TwGrid *grid, const TwModel *model, const TwSite *sites, double spring_load)
 {
     grid->solid = model->solid;
     grid->curved = model->circle;
@@ -141,7 +141,7 @@ bool tw_grid_build(TwGrid *grid, const TwModel *model, const TwSite *sites, doub
         return false;
     for (int p = 0; p < count_ports(grid); p++)
         if (sites[p].springs > 0)
-            add_spring_mass(grid, &grid->ports[p], sites[p].springs / (2 * pow(model->rate, 2) * cell_mass));
+            add_spring_mass(grid, &grid->ports[p], sites[p].springs * spring_load);
     for (TwPort *port = grid->ports; port < grid->ports + count_ports(grid); port++) {
         double self = 0;
         for (int i = 0; i < port->width * port->height; i++) {

@@ -10,9 +10,10 @@ typedef struct TwSite {
     double springs;  // The most newtons a metre that can pull here at once.
 } TwSite;
 
-// The grid has its counts of ports already, and there is a site for each. `cell_mass` is the least that the
-// grid will be used with. False if memory runs out; tw_grid_release() then still applies.
-bool tw_grid_build(TwGrid *grid, const TwModel *model, const TwSite *sites, double cell_mass);
+// The grid has its counts of ports already, and there is a site for each. `spring_load` is the most that
+// tw_tuning_spring_load() gives for a key that uses it. False if memory runs out; tw_grid_release() then
+// still applies.
+bool tw_grid_build(TwGrid *grid, const TwModel *model, const TwSite *sites, double spring_load);
 
 void tw_grid_release(TwGrid *grid);
 

@@ -5,6 +5,7 @@
 #include "engine/error.h"
 #include "engine/instrument/grid.h"
 #include "engine/instrument/instrument.h"
+#include "engine/physics/tuning.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -162,10 +163,10 @@ static TwStatus add_grid(Builder *builder, int index, int first_key, int end_key
         ends[role] = n_sites;
     }
 
-    double cell_mass = INFINITY;
+    double spring_load = 0;
     for (int key = first_key; key < end_key; key++) {
         body->grid[key] = instrument->plan.n_grids;
-        cell_mass = fmin(cell_mass, tw_model_cell_mass(&body->models[key]));
+        spring_load = fmax(spring_load, tw_tuning_spring_load(&body->models[key]));
     }
     TwGrid *grid = &instrument->grids[instrument->plan.n_grids++];
     *grid = (TwGrid){
@@ -173,7 +174,7 @@ static TwStatus add_grid(Builder *builder, int index, int first_key, int end_key
     instrument->banks[index].n_grids++;
     body->n_signals = ends[TAP];
     const TwModel *model = &body->models[end_key - first_key > 1 ? body->home_key : first_key];
-    return tw_grid_build(grid, model, builder->sites, cell_mass) ? TW_OK : TW_OUT_OF_MEMORY(builder->error);
+    return tw_grid_build(grid, model, builder->sites, spring_load) ? TW_OK : TW_OUT_OF_MEMORY(builder->error);
 }
 
 static TwStatus add_grids(Builder *builder, int index)

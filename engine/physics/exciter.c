@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define QUICKEST_RELEASE_S 0.00014
+
 // The felt that would keep the mallet on a rigid surface for about contact_s at a middling speed. In that
 // time it travels three times as far as the felt gives.
 static double stiffness_for(const TwAction *action, double contact_s)
@@ -57,10 +59,11 @@ TwMallet tw_action_mallet(const TwAction *action, TwTouch touch, int rate)
                       .speed = (float)(action->speed * strength(touch))};
 }
 
-// A string slips off a soft finger in about a millisecond, and sooner when pulled harder.
+// A string slips off a soft finger in about a millisecond, and sooner when pulled harder. An instant release
+// would reach partials that only higher rates carry, and make treble notes louder there.
 TwPluck tw_action_pluck(const TwAction *action, TwTouch touch, int rate)
 {
-    const double fall_s = 0.001 * (1 - action->hardness) * (1.5 - strength(touch));
+    const double fall_s = fmax(QUICKEST_RELEASE_S, 0.001 * (1 - action->hardness) * (1.5 - strength(touch)));
     return (TwPluck){(float)(action->force_n * strength(touch)), (int)fmax(1, round(action->rise_s * rate)),
                      (int)round(fall_s * rate)};
 }

@@ -28,7 +28,7 @@ static double piano_length_m(double pitch_hz)
 
 static void shape_string(TwModel *model, const TwBodySpec *spec, int key, Stuff stuff)
 {
-    const bool pitched = model->pitch_hz > 0;
+    const bool pitched = model->pitched;
     const double speed = value_or(&spec->wave_speed, key, 300);
     double length = 0.65;
     if (pitched)
@@ -54,7 +54,7 @@ static void shape_membrane(TwModel *model, const TwBodySpec *spec, int key, Stuf
 {
     take_size(model, &spec->size, key, 0.35, 0.35);
     model->density = stuff.density * stuff.thickness_m;
-    if (model->pitch_hz == 0)
+    if (!model->pitched)
         model->pitch_hz = value_or(&spec->wave_speed, key, 100) * sqrt(tw_exact_lowest(model)) / (2 * M_PI);
 }
 
@@ -64,7 +64,7 @@ static void shape_plate(TwModel *model, const TwBodySpec *spec, int key, Stuff s
     const double kappa = stuff.thickness_m * sqrt(stuff.youngs_modulus /
                                                   (12 * stuff.density * (1 - stuff.poisson * stuff.poisson)));
     const double natural_hz = kappa * tw_exact_lowest(model) / (2 * M_PI);
-    if (model->pitch_hz == 0) {
+    if (!model->pitched) {
         model->pitch_hz = natural_hz;
     } else if (spec->size.n_axes == 0) {
         for (int axis = 0; axis < 2; axis++)
@@ -79,6 +79,7 @@ TwModel tw_model(const TwBodySpec *spec, int key, int rate)
 {
     TwModel model = {.circle = spec->shape == TW_SHAPE_CIRCLE,
                      .clamped = spec->type == TW_BODY_PLATE && spec->edges == TW_EDGES_CLAMPED,
+                     .pitched = tw_curve_given(&spec->pitch),
                      .rate = rate,
                      .pitch_hz = value_or(&spec->pitch, key, 0),
                      .decay_s = tw_curve_at(&spec->decay, key),
@@ -111,6 +112,14 @@ TwModel tw_model(const TwBodySpec *spec, int key, int rate)
 double tw_model_mass(const TwModel *model)
 {
     return model->density * model->size_m[0] * model->size_m[1] * (model->circle ? M_PI / 4 : 1);
+}
+
+double tw_model_mean_cents(const TwModel *model)
+{
+    double sum = 0;
+    for (int i = 0; i < model->n_course; i++)
+        sum += model->detune_cents[i];
+    return sum / model->n_course;
 }
 
 double tw_model_partial(const TwModel *model, double n)

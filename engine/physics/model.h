@@ -7,6 +7,7 @@
 typedef struct TwModel {
     TwSolid solid;
     bool circle, clamped;
+    bool pitched;  // The preset gives its pitch. Otherwise pitch_hz is what it would have without loss.
     int rate;
     double size_m[2];  // A string's second is 1.
     double density;    // Kilograms for each metre, or square metre.
@@ -17,8 +18,9 @@ typedef struct TwModel {
     int n_course;
     double bend_cents;  // What the grid leaves room for, either way.
 
-    int cells[2];   // Moving ones. A string's second is 1.
-    double lowest;  // The lowest mode's q; see kernels/schemes/solid.h.
+    int cells[2];    // Moving ones. A string's second is 1.
+    double lowest;   // The lowest mode's q; see kernels/schemes/solid.h.
+    double shelter;  // The share of that mode's viscous loss that clamped edges spare it.
 } TwModel;
 
 // Everything but the grid.
@@ -48,6 +50,8 @@ static inline double tw_model_cell_mass(const TwModel *model)
 
 // Of one member of a course.
 double tw_model_mass(const TwModel *model);
+
+double tw_model_mean_cents(const TwModel *model);
 
 // A string's partial n, which need not be whole, over its first.
 double tw_model_partial(const TwModel *model, double n);

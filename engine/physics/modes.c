@@ -23,12 +23,14 @@ static int rising(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static double clamped_lowest(const int cells[2], const double size_m[2])
+static TwMode clamped_lowest(const int cells[2], const double size_m[2])
 {
-    double roots[TW_MAX_SHAPES * TW_MAX_SHAPES];
-    const int n = tw_clamped_modes(cells, size_m, (int[]){0, 0}, 5, roots);
-    qsort(roots, (size_t)n, sizeof *roots, rising);
-    return roots[0];
+    TwMode modes[TW_MAX_SHAPES * TW_MAX_SHAPES];
+    const int n = tw_clamped_modes(cells, size_m, (int[]){0, 0}, 5, modes);
+    TwMode lowest = {INFINITY, INFINITY};
+    for (int i = 0; i < n; i++)
+        lowest = modes[i].q < lowest.q ? modes[i] : lowest;
+    return lowest;
 }
 
 double tw_exact_lowest(const TwModel *model)
@@ -36,7 +38,7 @@ double tw_exact_lowest(const TwModel *model)
     if (model->circle)
         return pow(2 * disc_zeros[0] / model->size_m[0], 2);
     if (model->clamped)
-        return clamped_lowest((int[]){1023, 1023}, model->size_m);
+        return clamped_lowest((int[]){1023, 1023}, model->size_m).q;
     return pow(M_PI / model->size_m[0], 2) + (tw_model_axes(model) > 1 ? pow(M_PI / model->size_m[1], 2) : 0);
 }
 
@@ -88,13 +90,27 @@ double tw_grid_wave(const TwModel *model, int axis, double n)
     return 4 * half * half * (axis == 0 ? 1 : tw_model_aspect(model));
 }
 
-double tw_grid_lowest(const TwModel *model)
+void tw_grid_find_lowest(TwModel *model)
 {
-    if (model->circle)
-        return disc_lowest(model);
-    if (model->clamped)
-        return clamped_lowest(model->cells, model->size_m) * pow(tw_model_spacing(model, 0), 2);
-    return tw_grid_wave(model, 0, 1) + tw_grid_wave(model, 1, 1);
+    if (model->clamped) {
+        const TwMode mode = clamped_lowest(model->cells, model->size_m);
+        model->lowest = mode.q * pow(tw_model_spacing(model, 0), 2);
+        model->shelter = 1 - mode.viscous_q / mode.q;
+    } else {
+        model->lowest =
+            model->circle ? disc_lowest(model) : tw_grid_wave(model, 0, 1) + tw_grid_wave(model, 1, 1);
+    }
+}
+
+// The shelter reaches about a wavelength in from the edges, so its share falls as the wavelength does. On a
+// grid it also fades towards the highest mode: the power of 1.5 follows the mean over the eigenvectors of
+// grids from 6 x 4 to 45 x 30 cells.
+double tw_grid_viscous(const TwModel *model, double q)
+{
+    if (!model->clamped)
+        return q;
+    const double highest = tw_grid_highest(model), left = fmax(0, highest - q) / (highest - model->lowest);
+    return q - model->shelter * sqrt(q * model->lowest) * pow(left, 1.5);
 }
 
 double tw_grid_highest(const TwModel *model)
@@ -115,11 +131,13 @@ static int gather_modes(const TwModel *model, double *q)
             q[n] = exact * (1 - (exact - model->lowest) / 16);
         }
     } else if (model->clamped) {
-        for (int parity = 0; parity < 4; parity++)
-            n += tw_clamped_modes(model->cells, model->size_m, (int[]){parity % 2, parity / 2}, TW_MAX_SHAPES,
-                                  q + n);
-        for (int i = 0; i < n; i++)
-            q[i] *= pow(tw_model_spacing(model, 0), 2);
+        for (int parity = 0; parity < 4; parity++) {
+            TwMode modes[TW_MAX_SHAPES * TW_MAX_SHAPES];
+            const int found = tw_clamped_modes(model->cells, model->size_m, (int[]){parity % 2, parity / 2},
+                                               TW_MAX_SHAPES, modes);
+            for (int i = 0; i < found; i++)
+                q[n++] = modes[i].q * pow(tw_model_spacing(model, 0), 2);
+        }
     } else {
         for (int i = 1; i <= tw_min(model->cells[0], TW_MAX_MODES); i++)
             for (int j = 1; j <= tw_min(model->cells[1], TW_MAX_MODES); j++)

@@ -8,7 +8,12 @@
 double tw_exact_lowest(const TwModel *model);
 
 // The rest are of the grid, with the first axis's spacing as the unit of length.
-double tw_grid_lowest(const TwModel *model);
+// This one sets the model's `lowest` and `shelter`.
+void tw_grid_find_lowest(TwModel *model);
+
+// What multiplies the viscosity in the loss of a mode at q. It is q itself unless the edges are clamped; then
+// it is exact for the lowest mode and typical of the others.
+double tw_grid_viscous(const TwModel *model, double q);
 
 // No mode is higher.
 double tw_grid_highest(const TwModel *model);

@@ -9,7 +9,7 @@ bool tw_spacing_try(TwModel *model, const int cells[2])
 {
     model->cells[0] = cells[0];
     model->cells[1] = cells[1];
-    model->lowest = tw_grid_lowest(model);
+    tw_grid_find_lowest(model);
     return tw_tuning_stable(model);
 }
 
@@ -28,12 +28,15 @@ bool tw_spacing_choose(TwModel *model, int max_cells)
     // Bisect with the continuous lowest mode where the grid's is costly. It is the higher of the two, so the
     // answer can only be too fine.
     const double exact_lowest = tw_exact_lowest(model);
+    model->shelter = 0;
     int good = 1, bad = max_cells + 1;
     while (bad - good > 1) {
         const int middle = (good + bad) / 2;
         divide(model, middle);
-        model->lowest = model->circle || model->clamped ? exact_lowest * pow(tw_model_spacing(model, 0), 2)
-                                                        : tw_grid_lowest(model);
+        if (model->circle || model->clamped)
+            model->lowest = exact_lowest * pow(tw_model_spacing(model, 0), 2);
+        else
+            tw_grid_find_lowest(model);
         *(tw_tuning_stable(model) ? &good : &bad) = middle;
     }
     for (; good >= 1; good--) {

@@ -18,10 +18,11 @@ static double loss_for(const TwModel *model, double decay_s)
     return -expm1(-6 * M_LN10 / (decay_s * model->rate));
 }
 
+// Loss flattens a mode, and (1 - r)^2 makes up for that. A body without a pitch keeps its physical values.
 static double restoring_for(const TwModel *model, double hz, double loss)
 {
     const double r = sqrt(1 - fmin(loss, 1));
-    return pow(1 - r, 2) + 4 * r * pow(sin(M_PI * hz / model->rate), 2);
+    return (model->pitched ? pow(1 - r, 2) : 0) + 4 * r * pow(sin(M_PI * hz / model->rate), 2);
 }
 
 static double restoring_at(Fit fit, double q)
@@ -84,9 +85,10 @@ static void fit_loss(const TwModel *model, double loss, Fit *fit)
     const double restoring = restoring_for(model, fmin(HIGH_HZ, 0.4 * model->rate), high_loss);
     const double q =
         2 * restoring / (fit->tension + sqrt(pow(fit->tension, 2) + 4 * fit->stiffness * restoring));
-    const double slope = q > model->lowest ? (high_loss - loss) / (q - model->lowest) : 0;
-    fit->viscosity = fmin(fmax(slope, 0), loss / model->lowest);
-    fit->drag = fmax(0, loss - fit->viscosity * model->lowest);
+    const double low = tw_grid_viscous(model, model->lowest);
+    const double slope = q > model->lowest ? (high_loss - loss) / (tw_grid_viscous(model, q) - low) : 0;
+    fit->viscosity = fmin(fmax(slope, 0), loss / low);
+    fit->drag = fmax(0, loss - fit->viscosity * low);
 }
 
 // A damper takes hold slowly at first, so that half the pedal's travel gives a decay well between the two.
@@ -103,9 +105,12 @@ static Fit fit_all(const TwModel *model, double cents, double damping)
     Fit fit = {.drag = loss};
     fit_pitch(model, hz, loss, &fit);
     fit_loss(model, loss, &fit);
-    fit.drag += damper;
-    fit_pitch(model, hz, loss + damper, &fit);
-    return fit;
+    fit_pitch(model, hz, loss, &fit);
+
+    // The weights follow r alone. Making up for the flattening of a bass note's lowest mode would sharpen all
+    // of its partials as the damper fell.
+    const double kept = sqrt(fmax(0, 1 - damper / (1 - loss)));
+    return (Fit){fit.tension * kept, fit.stiffness * kept, fit.viscosity, fit.drag + damper};
 }
 
 TwWeights tw_tune(const TwModel *model, double cents, double damping)
@@ -151,17 +156,28 @@ double tw_tuning_fall_db(const TwModel *model, double damping)
 
 double tw_tuning_hz(const TwModel *model, TwWeights weights, double q)
 {
-    const double r = sqrt(1 - fmin(weights.drag + weights.viscosity * q, 0.999));
+    const double r = sqrt(1 - fmin(weights.drag + weights.viscosity * tw_grid_viscous(model, q), 0.999));
     const double sine2 = (restoring_at(fit_of(weights), q) - pow(1 - r, 2)) / (4 * r);
     return model->rate / M_PI * asin(sqrt(fmin(fmax(sine2, 0), 1)));
 }
 
-// A mode's potential energy goes as m^2 / W.
+// With y = q m, a mode's energy is (1 - G / 2) v^2 + y v + y^2 / W, and at least y^2 (1 / W - 1 / (4 - 2 G)).
+// A rise in W only lowers it. A fall raises it most in the highest mode.
 double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after)
 {
+    const Fit old = fit_of(before);
     const double low = model->lowest, high = tw_grid_highest(model);
-    return sqrt(fmin(restoring_at(fit_of(after), low) / restoring_at(fit_of(before), low),
-                     restoring_at(fit_of(after), high) / restoring_at(fit_of(before), high)));
+    const double fall = fmax(restoring_at(old, low) / restoring_at(fit_of(after), low),
+                             restoring_at(old, high) / restoring_at(fit_of(after), high));
+    const double room = 1 - restoring_at(old, high) / (4 - 2 * (old.drag + old.viscosity * high));
+    return fall > 1 ? 1 / sqrt(1 + (fall - 1) / room) : 1;
+}
+
+// Drag acts on the added mass too, which leaves it that much less to hold the spring with.
+double tw_tuning_spring_load(const TwModel *model)
+{
+    const double drag = loss_for(model, fmin(model->decay_s, model->release_s));
+    return 2 / ((STABLE_BELOW - 2 * drag) * pow(model->rate, 2) * tw_model_cell_mass(model));
 }
 
 // What the continuous body gives a wave of n half-periods along an axis.
@@ -178,15 +194,16 @@ double tw_tuning_valid_hz(const TwModel *model)
     enum {
         STEPS = 512
     };
-    const TwWeights weights = tw_tune(model, 0, 0);
+    const double cents = tw_model_mean_cents(model), detuning = exp2(cents / 1200);
+    const TwWeights weights = tw_tune(model, cents, 0);
     const double exact_lowest = tw_exact_lowest(model);
     double valid_hz = INFINITY;
     for (int axis = 0; axis < tw_model_axes(model); axis++) {
-        double good_hz = model->pitch_hz;
+        double good_hz = model->pitch_hz * detuning;
         for (int i = 1; i <= STEPS; i++) {
             const double n = 1 + (model->cells[axis] - 1.0) * i / STEPS;
             const double hz = tw_tuning_hz(model, weights, tw_grid_wave(model, axis, n));
-            if (hz < 0.98 * ideal_hz(model, exact_lowest, axis, n))
+            if (hz < 0.98 * detuning * ideal_hz(model, exact_lowest, axis, n))
                 break;
             good_hz = fmax(good_hz, hz);
         }

@@ -16,8 +16,11 @@ double tw_tuning_fall_db(const TwModel *model, double damping);
 // The frequency of the mode at q.
 double tw_tuning_hz(const TwModel *model, TwWeights weights, double q);
 
-// The largest factor on the moment that adds no energy when the weights leap.
+// A factor on a field's moment and velocity with which no mode gains energy when the weights leap.
 double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after);
+
+// The mass, in cells, that keeps a spring stable at one end, for each newton a metre.
+double tw_tuning_spring_load(const TwModel *model);
 
 // Where waves along an axis become 2% too slow, or the grid ends.
 double tw_tuning_valid_hz(const TwModel *model);
