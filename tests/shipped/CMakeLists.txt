@@ -7,3 +7,6 @@ endforeach()
 
 tautwave_test(shipped_performances SOURCES performances_test.c LIBRARIES test_keyboard tautwave_audio_io)
 target_compile_definitions(test_shipped_performances PRIVATE DEFAULT_CORPUS="${PROJECT_SOURCE_DIR}/../shared/midi")
+
+# The longest tests start first, so that no core waits for them at the end.
+set_tests_properties(shipped_performances shipped_piano PROPERTIES COST 100)
