@@ -44,7 +44,7 @@ bool tw_site_on_body(const TwModel *model, const TwSite *site)
             return false;
     if (model->circle && hypot(site->at[0] - 0.5, site->at[1] - 0.5) >= 0.5)
         return false;
-    float read[TW_MAX_FOOTPRINT * TW_MAX_FOOTPRINT];
+    float read[TW_MAX_FOOTPRINT * TW_MAX_FOOTPRINT] = {0};
     const TwPort port = spread_port(model, site, read);
     return total(read, port.width * port.height) > 0;
 }
@@ -55,7 +55,7 @@ static bool add_ports(TwGrid *grid, const TwModel *model, const TwSite *sites)
     if (!grid->ports)
         return false;
     for (int p = 0; p < count_ports(grid); p++) {
-        float read[TW_MAX_FOOTPRINT * TW_MAX_FOOTPRINT];
+        float read[TW_MAX_FOOTPRINT * TW_MAX_FOOTPRINT] = {0};
         TwPort *port = &grid->ports[p];
         *port = spread_port(model, &sites[p], read);
         const int n = port->width * port->height;

@@ -231,14 +231,15 @@ static TwStatus check_mallets(const TwInstrument *instrument, const TwPreset *pr
 TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     const size_t most = (size_t)preset->n_exciters + 4 * (size_t)preset->n_links + (size_t)preset->n_pickups;
-    Builder builder = {instrument, calloc(most, sizeof(Attachment)), 0,
-                       calloc(most * TW_KEYS, sizeof(TwSite)), error};
-    TwStatus status = builder.attachments && builder.sites ? TW_OK : TW_OUT_OF_MEMORY(error);
+    Attachment *attachments = calloc(most, sizeof *attachments);
+    TwSite *sites = calloc(most * TW_KEYS, sizeof *sites);
+    Builder builder = {instrument, attachments, 0, sites, error};
+    TwStatus status = attachments && sites ? TW_OK : TW_OUT_OF_MEMORY(error);
     if (status == TW_OK)
         list_attachments(&builder, preset);
     for (int b = 0; b < preset->n_bodies && status == TW_OK; b++)
         status = add_grids(&builder, b);
-    free(builder.attachments);
-    free(builder.sites);
+    free(attachments);
+    free(sites);
     return status == TW_OK ? check_mallets(instrument, preset, error) : status;
 }

@@ -48,7 +48,7 @@ static Axis make_axis(int cells, double size_m, int parity, int n_shapes)
     cells = tw_min(cells, MAX_CELLS);
     const double h2 = pow(size_m / (cells + 1), 2);
     Axis axis = {.n_shapes = tw_min(n_shapes, (cells + 1 - parity) / 2)};
-    Shape shapes[TW_MAX_SHAPES];
+    Shape shapes[TW_MAX_SHAPES] = {{0}};
     make_shapes(shapes, axis.n_shapes, cells, parity);
     for (int a = 0; a < axis.n_shapes; a++) {
         for (int b = 0; b < axis.n_shapes; b++) {
