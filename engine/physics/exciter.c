@@ -63,7 +63,7 @@ TwMallet tw_action_mallet(const TwAction *action, TwTouch touch, int rate)
 // would reach partials that only higher rates carry, and make treble notes louder there.
 TwPluck tw_action_pluck(const TwAction *action, TwTouch touch, int rate)
 {
-    const double fall_s = fmax(QUICKEST_RELEASE_S, 0.001 * (1 - action->hardness) * (1.5 - strength(touch)));
+    const double fall_s = QUICKEST_RELEASE_S + 0.001 * (1 - action->hardness) * (1.5 - strength(touch));
     return (TwPluck){(float)(action->force_n * strength(touch)), (int)fmax(1, round(action->rise_s * rate)),
                      (int)round(fall_s * rate)};
 }
