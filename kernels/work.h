@@ -96,7 +96,7 @@ typedef struct TwSpan {
     int grid;
     int begin, end;
     int fresh;     // The field starts from rest.
-    float retune;  // Scales the moment first, so that a leap in pitch adds no energy. Usually 1.
+    float retune;  // Scales the field first, so that a leap in pitch adds no energy. Usually 1.
     int first_strike, n_strikes;
     TwWeights weights;
 } TwSpan;

@@ -8,7 +8,7 @@ bodies:
   sheet:
     type: plate
     size: [1.5 m, 0.83 m]
-    thickness: 0.65 mm
+    thickness: 0.6557 mm
     material: steel
     edges: supported
     decay: 2.8

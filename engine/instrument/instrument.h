@@ -82,8 +82,7 @@ struct TwInstrument {
     TwBodies per_note;
     TwBodies keyed;  // Their physics varies along the keyboard.
     TwBodies bending, damped;
-    TwBodies listening;     // They have input exciters.
-    TwBodies after_volume;  // Fed by voices, which have applied the channel's volume already.
+    TwBodies listening;                          // They have input exciters.
     TwBodies struck[TW_KEYS], reached[TW_KEYS];  // By a note: directly, and in all.
     bool too_high[TW_KEYS];
     int n_stages;

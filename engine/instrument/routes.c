@@ -33,8 +33,6 @@ static TwStatus order_stages(TwInstrument *instrument, const TwPreset *preset, T
                                  "this feed closes a loop, as \"%s\" leads back to \"%s\"; use a spring to "
                                  "join bodies both ways",
                                  preset->bodies[link->to].name, preset->bodies[link->from].name);
-            if (tw_among(instrument->per_note, link->from))
-                instrument->after_volume |= bodies[link->to].downstream & ~instrument->per_note;
             const int stage = bodies[link->from].stage + 1;
             TW_EACH_BODY (b, bodies[link->to].group)
                 if (bodies[b].stage < stage)

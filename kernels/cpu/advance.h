@@ -147,7 +147,7 @@ static void open_span(const TwSpan *span, TwCells *planes, size_t plane)
     if (span->fresh)
         memset(planes, 0, 2 * plane * sizeof *planes);
     else if (span->retune != 1)
-        for (size_t i = 0; i < plane; i++)
+        for (size_t i = 0; i < 2 * plane; i++)
             planes[i] *= tw_cells(span->retune);
 }
 

@@ -9,6 +9,7 @@
 
 #include "kernels/schemes/solid.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Rows {
@@ -21,105 +22,103 @@ typedef struct Rows {
 } Rows;
 
 enum {
-    SCRATCH_ROWS = 3
+    SCRATCH_ROWS = 2
 };
 
 // Walks along a row, giving each vector's Laplacian in x from slopes that neighbours share.
 typedef struct Walk {
+    const TwCells *row;
     TwCells here, west;
     TwCells beyond;  // What follows the last vector.
 } Walk;
 
 TW_INLINE Walk walk_start(const TwCells *row, ptrdiff_t n)
 {
-    return (Walk){row[0], row[0] - TW_ROTATE(row[n - 1], TW_LANES - 1), TW_ROTATE(row[0], 1)};
+    return (Walk){row, row[0], row[0] - TW_ROTATE(row[n - 1], TW_LANES - 1), TW_ROTATE(row[0], 1)};
 }
 
-TW_INLINE TwCells walk_on(Walk *walk, TwCells next)
+TW_INLINE TwCells walk_on(Walk *walk, ptrdiff_t i, bool last)
 {
-    const TwCells east = next - walk->here;
+    const TwCells next = last ? walk->beyond : walk->row[i + 1], east = next - walk->here;
     const TwCells laplacian = tw_line_laplacian(walk->west, east);
     walk->here = next;
     walk->west = east;
     return laplacian;
 }
 
-// A row and the two beside it. Beyond a piece's first and last rows, the row stands in for its neighbour: it
-// is either fixed or the rim of a halo.
-typedef struct Stack {
-    const TwCells *north, *row, *south;
-} Stack;
+// One pass along a row. It finds that row's moment and stress, and with that the velocity of the row before:
+// so stress sees only old velocities, and loads from the outer cache overlap with arithmetic.
+typedef struct Pass {
+    TwSolid solid;
+    bool curved, finds_stress, finds_velocity;  // With `solid`, constants.
+    TwCellWeights w;
+    TwCells *moment;
+    const TwCells *edge, *velocity_after;
+    TwCells *velocity_before;
+    const TwCells *mobility_before, *edge_before;
+    TwCells *stress;  // Of two rows before, and then of this one.
+    Walk velocity, stress_before;
+} Pass;
 
-TW_INLINE TwCells laplacian_at(TwSolid solid, TwCellWeights w, Stack stack, ptrdiff_t i, Walk *walk,
-                               TwCells next)
+TW_INLINE TwCells find_stress(Pass *pass, ptrdiff_t i, bool last)
 {
-    const TwCells here = walk->here;
-    const TwCells along_row = walk_on(walk, next);
-    if (solid == TW_SOLID_STRING)
-        return along_row;
-    return tw_surface_laplacian(w, along_row, here - stack.north[i], stack.south[i] - here);
+    const TwCells v = pass->solid == TW_SOLID_MEMBRANE ? pass->velocity.row[i] : pass->velocity.here;
+    TwCells laplacian = walk_on(&pass->velocity, i, last);
+    if (pass->solid == TW_SOLID_PLATE)
+        laplacian = tw_surface_laplacian(pass->w, laplacian, v - pass->velocity_before[i],
+                                         pass->velocity_after[i] - v);
+    const TwCells moment = tw_next_moment(pass->solid, pass->w, pass->moment[i], v, pass->edge[i], laplacian);
+    pass->moment[i] = moment;
+    return tw_stress(pass->w, moment, v);
 }
 
-// The loops peel their last vector, whose neighbour is not in memory.
-#define FOR_EACH_VECTOR(n, row, walk, body)                                                                  \
-    do {                                                                                                     \
-        ptrdiff_t i = 0;                                                                                     \
-        for (; i < (n)-1; i++) {                                                                             \
-            const TwCells next = (row)[i + 1];                                                               \
-            body;                                                                                            \
-        }                                                                                                    \
-        const TwCells next = (walk).beyond;                                                                  \
-        body;                                                                                                \
-    } while (0)
-
-TW_INLINE void stress_row(TwSolid solid, TwCellWeights w, Rows rows, int y, TwCells *stress)
+TW_INLINE void pass_vector(Pass *pass, ptrdiff_t i, bool last)
 {
-    const ptrdiff_t n = rows.n_vectors;
-    const TwCells *row = rows.velocity + y * n;
-    const Stack velocity = {y > 0 ? row - n : row, row, y < rows.n_rows - 1 ? row + n : row};
-    const TwCells *edge = rows.patterns + (2 * rows.pattern_of_row[y] + 1) * n;
-    TwCells *moment = rows.moment + y * n;
-    Walk walk = walk_start(row, n);
-    FOR_EACH_VECTOR(n, row, walk, {
-        const TwCells v = walk.here;
-        const TwCells m =
-            tw_next_moment(solid, w, moment[i], v, edge[i], laplacian_at(solid, w, velocity, i, &walk, next));
-        moment[i] = m;
-        stress[i] = tw_stress(w, m, v);
-    });
+    const TwCells velocity = pass->velocity_before[i];
+    const TwCells south = pass->finds_stress ? find_stress(pass, i, last) : tw_cells(0);
+    if (pass->finds_velocity) {
+        const TwCells p = pass->stress_before.here;
+        TwCells laplacian = walk_on(&pass->stress_before, i, last);
+        if (pass->solid != TW_SOLID_STRING)
+            laplacian = tw_surface_laplacian(pass->w, laplacian, p - pass->stress[i], south - p);
+        if (pass->curved)
+            laplacian = tw_curved_laplacian(laplacian, pass->edge_before[i], p);
+        pass->velocity_before[i] = tw_next_velocity(pass->w, velocity, pass->mobility_before[i], laplacian);
+    }
+    if (pass->finds_stress)
+        pass->stress[i] = south;
 }
 
-TW_INLINE void velocity_row(TwSolid solid, bool curved, TwCellWeights w, Rows rows, int y, Stack stress)
+// Beyond a piece's first and last rows, the row stands in for its neighbour: it is either fixed or the rim of
+// a halo.
+TW_INLINE void pass_row(Pass pass, Rows rows, int y, bool finds_stress, bool finds_velocity)
 {
-    const ptrdiff_t n = rows.n_vectors;
-    const TwCells *mobility = rows.patterns + 2 * rows.pattern_of_row[y] * n, *edge = mobility + n;
-    TwCells *velocity = rows.velocity + y * n;
-    Walk walk = walk_start(stress.row, n);
-    FOR_EACH_VECTOR(n, stress.row, walk, {
-        const TwCells p = walk.here;
-        const TwCells laplacian = laplacian_at(solid, w, stress, i, &walk, next);
-        velocity[i] = tw_next_velocity(w, velocity[i], mobility[i],
-                                       curved ? tw_curved_laplacian(laplacian, edge[i], p) : laplacian);
-    });
+    const ptrdiff_t n = rows.n_vectors, before = tw_max(y - 1, 0), here = tw_min(y, rows.n_rows - 1);
+    pass.finds_stress = finds_stress;
+    pass.finds_velocity = finds_velocity;
+    pass.moment = rows.moment + here * n;
+    pass.edge = rows.patterns + (2 * rows.pattern_of_row[here] + 1) * n;
+    pass.velocity = walk_start(rows.velocity + here * n, n);
+    pass.velocity_after = rows.velocity + tw_min(y + 1, rows.n_rows - 1) * n;
+    pass.velocity_before = rows.velocity + before * n;
+    pass.mobility_before = rows.patterns + 2 * rows.pattern_of_row[before] * n;
+    pass.edge_before = pass.mobility_before + n;
+    pass.stress = rows.scratch + (y & 1) * n;
+    if (finds_velocity)
+        pass.stress_before = walk_start(rows.scratch + (~y & 1) * n, n);
+    for (ptrdiff_t i = 0; i < n - 1; i++)
+        pass_vector(&pass, i, false);
+    pass_vector(&pass, n - 1, true);
 }
 
-// Stress runs a row ahead of velocity, so it sees only old velocities. `solid` and `curved` are constants.
+// `solid` and `curved` are constants.
 TW_INLINE void sweep(TwSolid solid, bool curved, TwCellWeights w, Rows rows)
 {
-    TwCells *north = rows.scratch, *row = north + rows.n_vectors, *south = row + rows.n_vectors;
-    if (solid == TW_SOLID_STRING) {
-        stress_row(solid, w, rows, 0, north);
-        velocity_row(solid, curved, w, rows, 0, (Stack){north, north, north});
-        return;
-    }
-    stress_row(solid, w, rows, 0, north);
-    stress_row(solid, w, rows, 1, row);
-    for (int y = 1; y < rows.n_rows - 1; y++) {
-        stress_row(solid, w, rows, y + 1, south);
-        velocity_row(solid, curved, w, rows, y, (Stack){north, row, south});
-        TwCells *oldest = north;
-        north = row;
-        row = south;
-        south = oldest;
-    }
+    const Pass pass = {.solid = solid, .curved = curved, .w = w};
+    if (solid == TW_SOLID_STRING)
+        rows.n_rows = 1;
+    pass_row(pass, rows, 0, true, false);
+    pass_row(pass, rows, 1, solid != TW_SOLID_STRING, solid == TW_SOLID_STRING);
+    for (int y = 2; y < rows.n_rows; y++)
+        pass_row(pass, rows, y, true, true);
 }

@@ -21,8 +21,10 @@ static __device__ __forceinline__ void load(Tile &tile, const Visit &visit)
     const float retune = visit.span->retune;
     if (opening && retune != 1) {
 #pragma unroll
-        for (int i = 0; i < 4 * T::QUADS; i++)
+        for (int i = 0; i < 4 * T::QUADS; i++) {
             tile.moment[i] *= retune;
+            tile.velocity[i] *= retune;
+        }
     }
 }
 
@@ -44,44 +46,26 @@ static __device__ __forceinline__ void store(const Tile &tile, const Visit &visi
     }
 }
 
-// A frame's taps are read after the next frame's step, whose barrier has made the patch visible. So a tile
-// that is only listened to needs no barrier of its own.
 template <typename Tile, typename Ports>
 static __device__ __forceinline__ void run_frames(Tile &tile, Ports &ports, const Visit &visit)
 {
     using T = typename Tile::T;
     const TwCellWeights w = tw_cell_weights(visit.span->weights);
-    const int begin = visit.begin, end = visit.end;
+    for (int begin = visit.begin, n_frames = 0; begin < visit.end; begin += n_frames) {
+        n_frames = tw_min(visit.end - begin, ports.depth);
+        if (ports.driven)
+            ports.fill_kicks(begin, n_frames);
 #pragma unroll 1
-    for (int frame = begin; frame < end; frame++) {
-        tile.step(w);
-        if (!ports.tapped && !ports.driven && !ports.struck)
-            continue;
-        __syncwarp();
-        if (ports.tapped && frame > begin)
-            ports.tap(frame - 1);
-        __syncwarp();
-
-        float *patch = ports.patch(frame);
-        if (ports.touched)
-            ports.publish(tile.velocity, patch);
-        if (!T::BLOCK)
-            ports.publish(tile.moment, patch + Ports::AREA);
-        if (!ports.driven && !ports.struck)
-            continue;
-        T::sync();
-        if (ports.driven) {
-            ports.drive(patch, frame);
+        for (int frame = 0; frame < n_frames; frame++) {
+            tile.step(w);
+            ports.act(tile.velocity, tile.moment, ports.patch(frame));
+        }
+        if (ports.stride > 0) {
+            T::sync();
+            ports.sum_taps(begin, n_frames);
             T::sync();
         }
-        if (ports.struck)
-            ports.struck = T::any(ports.strike(patch));
-        if (ports.touched)
-            ports.retrieve(tile.velocity, patch);
     }
-    T::sync();
-    if (ports.tapped)
-        ports.tap(end - 1);
 }
 
 // Not inlined, so that each kind of tile has all the registers to itself.
@@ -148,8 +132,7 @@ static __device__ __forceinline__ void plan_visit(const Launch &launch, const Jo
               field.mallets[before],
               field.mallets[1 - before],
               launch.signals + static_cast<ptrdiff_t>(task.first_signal) * launch.signal_stride,
-              launch.signal_stride,
-              launch.patches + static_cast<size_t>(blockIdx.x) * 2 * Ports<SQUARE>::AREA};
+              launch.signal_stride};
 }
 
 // A string's tile takes the calling warp, and a surface's the whole block.

@@ -23,19 +23,32 @@ struct Visit {
     TwMalletState *mallets_after;
     float *signals;  // The task's first.
     int signal_stride;
-    float *square_patches;
+};
+
+// Slots and patches are described in ports.cuh.
+struct BlockMemory {
+    float4 rims[2][2][WARPS][LANES];  // [turn][first row, last row]
+    float4 patches[BLOCK_PATCH_QUADS];
+    uint16_t slots[tile_width(SQUARE) * tile_height(SQUARE) / 4];
+};
+
+struct WarpMemory {
+    float4 patches[WARP_PATCH_QUADS];
+    uint16_t slots[2 * tile_width(LONG_STRING) / 4];
+};
+
+struct TeamState {
+    TwMalletState mallets[TW_MAX_STRIKES];
+    int n_slots;
 };
 
 // Warps that hold strings and a block that holds a surface take turns.
 struct Arena {
     union {
-        struct {
-            float4 rims[2][2][WARPS][LANES];  // [turn][first row, last row]
-            float strip_patches[2 * tile_width(STRIP) * tile_height(STRIP)];
-        };
-        float string_patches[WARPS][2 * TW_WARP_POINTS];
+        BlockMemory block;
+        WarpMemory warps[WARPS];
     };
-    TwMalletState mallets[WARPS][TW_MAX_STRIKES];
+    TeamState teams[WARPS];
     Visit visits[WARPS];  // Each warp has its own copy.
 };
 

@@ -144,8 +144,6 @@ static void lay_out(Gpu &gpu)
     launch.fields = gpu.tables.add(gpu.fields.data(), gpu.fields.size());
     launch.signals = gpu.state.reserve<float>(static_cast<size_t>(plan.n_signals) * plan.max_frames);
     launch.springs = gpu.state.reserve<float>(plan.n_springs);
-    launch.patches = gpu.state.reserve<float>(static_cast<size_t>(gpu.n_blocks) * 2 * tile_width(SQUARE) *
-                                              tile_height(SQUARE));
     launch.signal_stride = plan.max_frames;
     launch.n_inputs = plan.n_inputs;
     launch.n_outputs = plan.n_outputs;
@@ -205,6 +203,18 @@ static cudaError_t start(Gpu &gpu)
     return allocate_buffers(gpu);
 }
 
+static bool uncrowded(const Gpu &gpu, TwFault *fault)
+{
+    for (const Mesh &mesh : gpu.meshes) {
+        if (mesh.crowded) {
+            *fault = {TW_FAULT_MEMORY, "exciters, links and pickups cover more than half of some 128 x 128 "
+                                       "cells, which only the CPU can play"};
+            return false;
+        }
+    }
+    return true;
+}
+
 extern "C" __attribute__((visibility("default"))) TwBackend *TW_CUDA_ENTRY(const TwPlan *plan,
                                                                            int /* threads */, TwFault *fault)
 {
@@ -224,7 +234,7 @@ extern "C" __attribute__((visibility("default"))) TwBackend *TW_CUDA_ENTRY(const
     }
     static_cast<TwBackend &>(*gpu) = {run, time_plain_step, gpu_free, gpu->properties.name, 1, 0};
     gpu->plan = plan;
-    if (succeeded(*gpu, guarded([&] { return start(*gpu); }), fault))
+    if (succeeded(*gpu, guarded([&] { return start(*gpu); }), fault) && uncrowded(*gpu, fault))
         return gpu;
     gpu_free(gpu);
     return nullptr;

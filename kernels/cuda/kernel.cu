@@ -54,8 +54,11 @@ static __device__ __forceinline__ float mix(const Launch &launch, const TwWire &
 #pragma unroll 8
     for (int i = 0; i < n_sends; i++) {
         const TwSend send = sends[i];
-        const bool open = send.begin <= frame && frame < send.end;
-        const float sample = !open ? 0 : send.source == TW_NONE ? 1 : signal_of(launch, send.source)[frame];
+        // Loading whether or not it is needed lets the loads of several sends overlap.
+        const float loaded = signal_of(launch, tw_max(send.source, 0))[frame];
+        const float sample = frame < send.begin || frame >= send.end ? 0
+                             : send.source == TW_NONE                ? 1
+                                                                     : loaded;
         sum = fmaf(tw_ramp_at(send.gain, frame), sample, sum);
     }
     return sum;

@@ -46,6 +46,12 @@ TW_INLINE constexpr int tile_height(Tiling tiling)
     return tiling == SQUARE ? TW_BLOCK_POINTS : tiling == STRIP ? TW_BLOCK_POINTS / 4 : 1;
 }
 
+// Room in shared memory for the fours of points that lie under a tile's ports. A string's always fit.
+enum {
+    BLOCK_PATCH_QUADS = 2303,
+    WARP_PATCH_QUADS = 447,
+};
+
 // A point that drives push, and one drive's share of it.
 struct Site {
     int x, y;
@@ -62,6 +68,7 @@ struct Mesh {
     TwSolid solid;
     Tiling tiling;
     bool curved;
+    bool crowded;  // Some tile has too many quads under ports, so it cannot run.
     int tiles_across, tiles_down;
     int width, height;
     TwHalo halo;
@@ -124,7 +131,6 @@ struct Launch {
     const Mesh *meshes;
     const Field *fields;
     float *signals, *springs;
-    float *patches;  // Two square tiles for each block.
     int signal_stride;
     int n_inputs, n_outputs;
     int jitter;  // For tests: blocks dawdle by turns.

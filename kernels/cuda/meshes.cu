@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
 // Tiles wrap round, so where there are several, the fixed ring must not lie on a tile's rim.
@@ -89,6 +90,26 @@ static void add_sites(const std::vector<TwPort> &ports, Mesh &mesh, Parcel &tabl
     mesh.shares = tables.add(shares.data(), shares.size());
 }
 
+static bool is_crowded(const std::vector<TwPort> &ports, const Mesh &mesh)
+{
+    std::set<std::pair<int, int>> quads;
+    for (const TwPort &port : ports)
+        for (int i = 0; i < port.width * port.height; i++)
+            quads.insert({(port.x + i % port.width) / 4 * 4, port.y + i / port.width});
+    const int width = tile_width(mesh.tiling), height = tile_height(mesh.tiling);
+    for (int tile = 0; tile < count_tiles(mesh) && quads.size() > BLOCK_PATCH_QUADS; tile++) {
+        const int left = tile % mesh.tiles_across * (width - 2 * mesh.halo.depth),
+                  top = tile / mesh.tiles_across * (height - 2 * mesh.halo.depth);
+        const auto inside = [=](std::pair<int, int> quad) {
+            return quad.second >= top && quad.second < top + height;
+        };
+        if (std::count_if(quads.lower_bound({left, 0}), quads.lower_bound({left + width, 0}), inside) >
+            BLOCK_PATCH_QUADS)
+            return true;
+    }
+    return false;
+}
+
 static void add_ports(const TwGrid &grid, Cover across, Cover down, Mesh &mesh, Parcel &tables)
 {
     std::vector<TwPort> ports(grid.ports, grid.ports + grid.n_drives + grid.n_taps + grid.n_contacts);
@@ -97,6 +118,7 @@ static void add_ports(const TwGrid &grid, Cover across, Cover down, Mesh &mesh, 
         port.y += down.margin;
     }
     add_sites(ports, mesh, tables);
+    mesh.crowded = is_crowded(ports, mesh);
     for (TwPort &port : ports) {
         port.read = tables.add(port.read, port.width * port.height);
         port.push = tables.add(port.push, port.width * port.height);

@@ -1,10 +1,14 @@
 // Drives, mallets and taps on a tile.
 //
-// Registers cannot be indexed, so the few points under ports are copied to a patch, a plane of the tile's
-// size in memory, and worked on there. Sums have a fixed order, whichever tile makes them.
+// Registers cannot be indexed, so each quad that lies under a port gets a slot in a *patch* in shared memory.
+// There is a patch for each frame of a chunk. Before the chunk, the team fills them with the drives' kicks;
+// at each step a thread swaps its kicks for its velocities; after the chunk, the team sums the taps. Only a
+// mallet needs barriers within a step. Sums have a fixed order, whichever tile makes them.
 #pragma once
 
 #include "kernels/cuda/tile.cuh"
+
+#include <climits>
 
 static __device__ __forceinline__ bool holds(Box box, int x, int y)
 {
@@ -16,6 +20,12 @@ static __device__ __forceinline__ bool holds_all(Box box, const TwPort &port)
     return holds(box, port.x, port.y) && holds(box, port.x + port.width - 1, port.y + port.height - 1);
 }
 
+static __device__ __forceinline__ bool holds_some(Box box, const TwPort &port)
+{
+    return box.left < port.x + port.width && port.x < box.right && box.top < port.y + port.height &&
+           port.y < box.bottom;
+}
+
 static __device__ __forceinline__ bool owns(Box core, const TwPort &port)
 {
     return holds(core, port.x + port.width / 2, port.y + port.height / 2);
@@ -24,46 +34,57 @@ static __device__ __forceinline__ bool owns(Box core, const TwPort &port)
 template <Tiling TILING>
 struct Ports {
     using T = Team<TILING>;
-    static constexpr int AREA = T::WIDTH * T::HEIGHT;
+    // A string's quads of moment count as a second row.
+    static constexpr int QUADS = T::BLOCK ? T::QUADS : 2 * T::QUADS;
+    static constexpr int CAPACITY = T::BLOCK ? BLOCK_PATCH_QUADS : WARP_PATCH_QUADS;
+    static constexpr uint16_t NO_SLOT = 0xffff;
 
     const Visit &visit;
-    unsigned touched = 0;         // This thread's quads that lie under a port.
-    bool driven, struck, tapped;  // The same in the whole team.
+    unsigned touched = 0;  // This thread's quads that have slots,
+    int first_slot = 0;    // which follow each other.
+    // The rest are the same in the whole team.
+    bool driven = false, struck = false, tapped = false;
+    int stride = 0;       // From one frame's patch to the next.
+    int depth = INT_MAX;  // Frames in a chunk.
 
-    // A block has two patches, used by turns. A warp's second is for moments.
-    __device__ __forceinline__ float *patch(int frame) const
+    static __device__ __forceinline__ TeamState &team()
     {
-        if (!T::BLOCK)
-            return arena().string_patches[warp_index()];
-        return (TILING == STRIP ? arena().strip_patches : visit.square_patches) + (frame & 1) * AREA;
+        return arena().teams[T::BLOCK ? 0 : warp_index()];
     }
 
-    static __device__ __forceinline__ TwMalletState *mallets()
+    static __device__ __forceinline__ uint16_t &slot_at(int x, int y)
     {
-        return arena().mallets[T::BLOCK ? 0 : warp_index()];
+        return (T::BLOCK ? arena().block.slots : arena().warps[warp_index()].slots)[(y * T::WIDTH + x) / 4];
     }
 
-    __device__ __forceinline__ int corner(const TwPort &port) const
+    __device__ __forceinline__ float4 *patch(int frame) const
     {
-        return (port.y - visit.tile.top) * T::WIDTH + port.x - visit.tile.left +
-               (port.reads_moment ? AREA : 0);
+        return (T::BLOCK ? arena().block.patches : arena().warps[warp_index()].patches) + frame * stride;
     }
 
-    __device__ __forceinline__ bool touch(const TwPort &port)
+    // Of a point of the tile.
+    static __device__ __forceinline__ float &value_at(float4 *patch, int x, int y)
+    {
+        return reinterpret_cast<float *>(patch + slot_at(x, y))[x & 3];
+    }
+
+    __device__ __forceinline__ int2 corner(const TwPort &port) const
+    {
+        return make_int2(port.x - visit.tile.left, port.y - visit.tile.top + port.reads_moment);
+    }
+
+    __device__ __forceinline__ void touch(const TwPort &port)
     {
         const int x = port.x - visit.tile.left - T::x(0), y = port.y - visit.tile.top - T::y(0);
         const bool beside = T::BLOCK && (x >= T::COLUMNS || x + port.width <= 0);
-        const int first = tw_max(0, T::BLOCK ? y : x >> 2),
-                  end = tw_min(T::QUADS, T::BLOCK ? y + port.height : (x + port.width + 3) >> 2);
-        if (beside || first >= end)
-            return false;
-        touched |= (1U << end) - (1U << first);
-        return true;
+        const int first = tw_max(0, T::BLOCK ? y : x >> 2);
+        const int end = tw_min(T::QUADS, T::BLOCK ? y + port.height : (x + port.width + 3) >> 2);
+        if (!beside && first < end)
+            touched |= ((1U << end) - (1U << first)) << (port.reads_moment ? T::QUADS : 0);
     }
 
-    __device__ __forceinline__ bool launch_mallets()
+    __device__ __forceinline__ void launch_mallets()
     {
-        bool flying = false;
         for (int i = 0; i < visit.span->n_strikes; i++) {
             const TwStrike &strike = visit.strikes[i];
             const TwPort &port = visit.mesh->ports[strike.port];
@@ -73,140 +94,176 @@ struct Ports {
             const TwMalletState state =
                 launch ? tw_mallet_launch(strike.mallet) : visit.mallets_before[strike.state];
             if (T::rank() == 0)
-                mallets()[i] = state;
-            if (!tw_mallet_caught(state))
-                flying |= touch(port);
+                team().mallets[i] = state;
+            if (!tw_mallet_caught(state)) {
+                touch(port);
+                struck = true;
+            }
         }
-        return flying;
+    }
+
+    __device__ __forceinline__ void find_signals()
+    {
+        const TwPort *ports = visit.mesh->ports;
+        const int n_drives = visit.mesh->n_drives, n_ports = n_drives + visit.mesh->n_taps;
+        for (int i = 0; i < n_ports; i++) {
+            const TwPort port = ports[i];
+            const bool drive = i < n_drives;
+            if (drive ? visit.wires[i].n_sends == 0 || !holds_some(visit.tile, port)
+                      : !owns(visit.core, port))
+                continue;
+            touch(port);
+            driven |= drive;
+            tapped |= !drive;
+        }
+    }
+
+    // Which thread gets which slots varies, and changes no result.
+    __device__ __forceinline__ void deal_slots()
+    {
+        if (T::rank() == 0)
+            team().n_slots = 0;
+        T::sync();
+        first_slot = touched ? atomicAdd(&team().n_slots, __popc(touched)) : 0;
+#pragma unroll
+        for (int q = 0, slot = first_slot; q < QUADS; q++)
+            slot_at(T::x(q % T::QUADS), T::y(q) + q / T::QUADS) = touched >> q & 1 ? slot++ : NO_SLOT;
+        T::sync();
+        stride = team().n_slots | 1;  // Odd, so that frames spread over the banks.
+        depth = tw_min(CAPACITY / stride, T::SIZE);
     }
 
     __device__ __forceinline__ explicit Ports(const Visit &of) : visit(of)
     {
-        const Mesh &mesh = *visit.mesh;
-        bool sent = false, pushed = false, read = false;
-        for (int i = T::rank(); i < mesh.n_drives; i += T::SIZE)
-            sent |= visit.wires[i].n_sends > 0;
-        sent = mesh.n_drives > 0 && T::any(sent);
-        for (int i = 0; i < mesh.n_drives && sent; i++)
-            pushed |= touch(mesh.ports[i]);
-        driven = sent && T::any(pushed);
-        struck = visit.span->n_strikes > 0 && T::any(launch_mallets());
-        for (int i = mesh.n_drives; i < mesh.n_drives + mesh.n_taps; i++) {
-            if (owns(visit.core, mesh.ports[i])) {
-                touch(mesh.ports[i]);
-                read = true;
-            }
-        }
-        tapped = read;
+        launch_mallets();
+        find_signals();
+        if (driven || struck || tapped)
+            deal_slots();
     }
 
     __device__ __forceinline__ void store_mallets() const
     {
+        if (visit.span->n_strikes > 0)
+            T::sync();
         for (int i = T::rank(); i < visit.span->n_strikes; i += T::SIZE)
             if (owns(visit.core, visit.mesh->ports[visit.strikes[i].port]))
-                visit.mallets_after[visit.strikes[i].state] = mallets()[i];
+                visit.mallets_after[visit.strikes[i].state] = team().mallets[i];
     }
 
-    __device__ __forceinline__ void publish(const float *points, float *plane) const
-    {
-#pragma unroll
-        for (int q = 0; q < T::QUADS; q++)
-            if (touched >> q & 1)
-                *reinterpret_cast<float4 *>(plane + T::y(q) * T::WIDTH + T::x(q)) = get_quad(points + 4 * q);
-    }
-
-    __device__ __forceinline__ void retrieve(float *points, const float *plane) const
-    {
-#pragma unroll
-        for (int q = 0; q < T::QUADS; q++)
-            if (touched >> q & 1)
-                set_quad(points + 4 * q,
-                         *reinterpret_cast<const float4 *>(plane + T::y(q) * T::WIDTH + T::x(q)));
-    }
-
-    // A warp takes two rows of a port at a time: calls use(weight's index, point's offset) for this lane's.
+    // Calls use(points, slot) for each of this thread's quads that has a slot.
     template <typename Use>
-    static __device__ __forceinline__ void each_point(const TwPort &port, Use use)
+    __device__ __forceinline__ void each_slot(float *velocity, float *moment, float4 *patch, Use use) const
     {
-        const int x = lane_index() % TW_MAX_FOOTPRINT;
-        if (x < port.width)
-            for (int y = lane_index() / TW_MAX_FOOTPRINT; y < port.height; y += LANES / TW_MAX_FOOTPRINT)
-                use(y * port.width + x, y * T::WIDTH + x);
-    }
-
-    // By a whole warp, and to all of its lanes.
-    __device__ __forceinline__ float read(const TwPort &port, const float *plane) const
-    {
-        const float *points = plane + corner(port);
-        float sum = 0;
-        if (!T::BLOCK) {
-            for (int x = 0; x < port.width; x++)
-                sum = fmaf(__ldg(port.read + x), points[x], sum);
-            return sum;
-        }
-        each_point(port,
-                   [&](int weight, int point) { sum = fmaf(__ldg(port.read + weight), points[point], sum); });
+        float4 *slot = patch + first_slot;
 #pragma unroll
-        for (int distance = LANES / 2; distance > 0; distance /= 2)
-            sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-        return sum;
+        for (int q = 0; q < QUADS; q++)
+            if (touched >> q & 1)
+                use(q < T::QUADS ? velocity + 4 * q : moment + 4 * (q - T::QUADS), *slot++);
     }
 
     // Drives may share points, so a thread takes a point and all that push it.
-    __device__ __forceinline__ void drive(float *plane, int frame) const
+    __device__ __forceinline__ void fill_kicks(int begin, int n_frames) const
     {
         const Mesh &mesh = *visit.mesh;
-        for (int s = T::rank(); s < mesh.n_sites; s += T::SIZE) {
-            const Site site = mesh.sites[s];
-            if (!holds(visit.tile, site.x, site.y))
+        const float per_newton = visit.span->weights.per_newton;
+        const ptrdiff_t signal_stride = visit.signal_stride;
+        for (int i = T::rank(); i < n_frames * stride; i += T::SIZE)
+            patch(0)[i] = float4{};
+        T::sync();
+        for (int i = T::rank(); i < n_frames * mesh.n_sites; i += T::SIZE) {
+            const Site site = mesh.sites[i / n_frames];
+            const int x = site.x - visit.tile.left, y = site.y - visit.tile.top, frame = i % n_frames;
+            if (!holds(visit.tile, site.x, site.y) || slot_at(x, y) == NO_SLOT)
                 continue;
+            const Share *shares = mesh.shares + site.first_share;
+            const float *signals = visit.signals + begin + frame;
             float force = 0;
 #pragma unroll 4
-            for (int i = 0; i < site.n_shares; i++) {
-                const Share share = mesh.shares[site.first_share + i];
-                force = fmaf(share.weight,
-                             visit.signals[static_cast<ptrdiff_t>(share.drive) * visit.signal_stride + frame],
-                             force);
-            }
-            plane[(site.y - visit.tile.top) * T::WIDTH + site.x - visit.tile.left] +=
-                force * visit.span->weights.per_newton;
+            for (int s = 0; s < site.n_shares; s++)
+                force = fmaf(shares[s].weight, signals[shares[s].drive * signal_stride], force);
+            value_at(patch(frame), x, y) = force * per_newton;
+        }
+        T::sync();
+    }
+
+    // A thread takes one frame of a tap.
+    __device__ __forceinline__ void sum_taps(int begin, int n_frames) const
+    {
+        const Mesh &mesh = *visit.mesh;
+        for (int i = T::rank(); i < n_frames * mesh.n_taps; i += T::SIZE) {
+            const int index = mesh.n_drives + i / n_frames, frame = i % n_frames;
+            const TwPort port = mesh.ports[index];
+            if (!owns(visit.core, port))
+                continue;
+            const int2 at = corner(port);
+            float sum = 0;
+            for (int y = 0; y < port.height; y++)
+#pragma unroll 4
+                for (int x = 0; x < port.width; x++)
+                    sum = fmaf(__ldg(port.read + y * port.width + x),
+                               value_at(patch(frame), at.x + x, at.y + y), sum);
+            visit.signals[static_cast<ptrdiff_t>(index) * visit.signal_stride + begin + frame] = sum;
         }
     }
 
+    // A warp takes two rows of a port at a time: calls use(index of the weight, value) for this lane's
+    // points.
+    template <typename Use>
+    __device__ __forceinline__ void each_point(const TwPort &port, float4 *patch, Use use) const
+    {
+        const int2 at = corner(port);
+        const int x = lane_index() % TW_MAX_FOOTPRINT;
+        if (x < port.width)
+            for (int y = lane_index() / TW_MAX_FOOTPRINT; y < port.height; y += LANES / TW_MAX_FOOTPRINT)
+                use(y * port.width + x, value_at(patch, at.x + x, at.y + y));
+    }
+
     // A warp takes a mallet. Says whether any of this warp's still flies.
-    __device__ __forceinline__ bool strike(float *plane) const
+    __device__ __forceinline__ bool strike(float4 *patch) const
     {
         const float per_newton = visit.span->weights.per_newton;
         bool flying = false;
         for (int i = T::warp(); i < visit.span->n_strikes; i += T::N_WARPS) {
             const TwPort port = visit.mesh->ports[visit.strikes[i].port];
-            if (!holds_all(visit.tile, port) || tw_mallet_caught(mallets()[i]))
+            if (!holds_all(visit.tile, port) || tw_mallet_caught(team().mallets[i]))
                 continue;
-            TwMalletState state = mallets()[i];
-            const float kick = per_newton * tw_mallet_step(visit.strikes[i].mallet, &state, read(port, plane),
-                                                           port.self * per_newton);
-            __syncwarp();
-            float *points = plane + corner(port);
-            each_point(port, [&](int weight, int point) {
-                points[point] = fmaf(__ldg(port.push + weight), kick, points[point]);
+            float velocity = 0;
+            each_point(port, patch, [&](int weight, float value) {
+                velocity = fmaf(__ldg(port.read + weight), value, velocity);
             });
+#pragma unroll
+            for (int distance = LANES / 2; distance > 0; distance /= 2)
+                velocity += __shfl_xor_sync(ALL_LANES, velocity, distance);
+            TwMalletState state = team().mallets[i];
+            const float kick = per_newton * tw_mallet_step(visit.strikes[i].mallet, &state, velocity,
+                                                           port.self * per_newton);
+            each_point(port, patch, [&](int weight, float &value) {
+                value = fmaf(__ldg(port.push + weight), kick, value);
+            });
+            __syncwarp();
             if (lane_index() == 0)
-                mallets()[i] = state;
+                team().mallets[i] = state;
             flying |= !tw_mallet_caught(state);
         }
         return flying;
     }
 
-    __device__ __forceinline__ void tap(int frame) const
+    // After a step: its kicks, then its mallets. The patch is left holding what the taps read.
+    __device__ __forceinline__ void act(float *velocity, float *moment, float4 *patch)
     {
-        const Mesh &mesh = *visit.mesh;
-        for (int i = mesh.n_drives + T::warp(); i < mesh.n_drives + mesh.n_taps; i += T::N_WARPS) {
-            const TwPort port = mesh.ports[i];
-            if (!owns(visit.core, port))
-                continue;
-            const float value = read(port, patch(frame));
-            if (lane_index() == 0)
-                visit.signals[static_cast<ptrdiff_t>(i) * visit.signal_stride + frame] = value;
-        }
+        if (touched && driven)
+            each_slot(velocity, moment, patch, [](float *points, float4 kick) {
+                set_quad(points, make_float4(points[0] + kick.x, points[1] + kick.y, points[2] + kick.z,
+                                             points[3] + kick.w));
+            });
+        if (touched)
+            each_slot(velocity, moment, patch,
+                      [](const float *points, float4 &slot) { slot = get_quad(points); });
+        if (!struck)
+            return;
+        T::sync();
+        struck = T::any(strike(patch));
+        if (touched)
+            each_slot(velocity, moment, patch, [](float *points, float4 slot) { set_quad(points, slot); });
     }
 };

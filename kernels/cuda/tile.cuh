@@ -75,31 +75,32 @@ template <TwSolid SOLID, Tiling TILING, bool COMMON>
 struct Tile {
     using T = Team<TILING>;
     static constexpr int COLUMNS = T::COLUMNS, ROWS = T::ROWS;
+    // The assembler moves nothing across a shuffle, so those of several rows go together.
+    static constexpr int BATCH = ROWS < 8 ? ROWS : 8;
 
     float moment[ROWS * COLUMNS], velocity[ROWS * COLUMNS];
     float common[2][COLUMNS];  // Mobility and edge.
     unsigned live_rows;
-    const float *coefficients;  // At this lane's first column.
-    const int *patterns;        // At its first row.
-    int mesh_width;
+    const float4 *coefficients[2];  // The same, at this lane's first column,
+    unsigned patterns[ROWS];        // and where each row's start.
     int turn;
 
     __device__ __forceinline__ void take_coefficients(const Mesh &mesh, int left, int top, int common_pattern)
     {
-        coefficients = mesh.coefficients + left + T::x(0);
-        patterns = mesh.patterns + top + T::y(0);
-        mesh_width = mesh.width;
         turn = 0;
         live_rows = 0;
-        if constexpr (COMMON) {
 #pragma unroll
-            for (int r = 0; r < ROWS; r++)
-                live_rows |= static_cast<unsigned>(__ldg(patterns + r) != BLANK_PATTERN) << r;
+        for (int r = 0; r < ROWS; r++) {
+            patterns[r] = __ldg(mesh.patterns + top + T::y(0) + r) / 4;
+            live_rows |= static_cast<unsigned>(patterns[r] != BLANK_PATTERN) << r;
+        }
 #pragma unroll
-            for (int c = 0; c < COLUMNS; c++) {
-                common[0][c] = __ldg(coefficients + common_pattern + c);
-                common[1][c] = __ldg(coefficients + common_pattern + mesh_width + c);
-            }
+        for (int which = 0; which < 2; which++) {
+            coefficients[which] =
+                reinterpret_cast<const float4 *>(mesh.coefficients + which * mesh.width + left + T::x(0));
+#pragma unroll
+            for (int c = 0; c < COLUMNS && COMMON; c += 4)
+                set_quad(common[which] + c, __ldg(coefficients[which] + (common_pattern + c) / 4));
         }
     }
 
@@ -111,8 +112,7 @@ struct Tile {
             for (int c = 0; c < COLUMNS; c++)
                 row[c] = common[which][c];
         } else {
-            set_quad(row, __ldg(reinterpret_cast<const float4 *>(coefficients + __ldg(patterns + r) +
-                                                                 which * mesh_width)));
+            set_quad(row, __ldg(coefficients[which] + patterns[r]));
         }
     }
 
@@ -125,13 +125,20 @@ struct Tile {
     template <typename Value>
     __device__ __forceinline__ void exchange(Value value, float *before, float *after)
     {
-        auto &rims = arena().rims[turn ^= 1];
+        auto &rims = arena().block.rims[turn ^= 1];
         const int warp = warp_index(), lane = lane_index(), last = (ROWS - 1) * COLUMNS;
         rims[0][warp][lane] = make_float4(value(0), value(1), value(2), value(3));
         rims[1][warp][lane] = make_float4(value(last), value(last + 1), value(last + 2), value(last + 3));
         __syncthreads();
         set_quad(before, rims[1][(warp + WARPS - 1) % WARPS][lane]);
         set_quad(after, rims[0][(warp + 1) % WARPS][lane]);
+    }
+
+    // The values just before and after this lane's in a row.
+    static __device__ __forceinline__ float2 beside(float first, float last)
+    {
+        return make_float2(__shfl_sync(ALL_LANES, last, lane_index() + LANES - 1),
+                           __shfl_sync(ALL_LANES, first, lane_index() + 1));
     }
 
     // Calls use(r, values, laplacians) for each row of value(point). It may change what that row's values
@@ -147,14 +154,16 @@ struct Tile {
             here[c] = value(c);
             north[c] = here[c] - north[c];
         }
+        float2 sides[BATCH];
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
-            const float last_slope = __shfl_sync(ALL_LANES, here[0], lane_index() + 1) - here[COLUMNS - 1];
-            float west = __shfl_sync(ALL_LANES, last_slope, lane_index() + LANES - 1);
-            float laplacian[COLUMNS], below[COLUMNS];
+#pragma unroll
+            for (int i = 0; i < BATCH && r % BATCH == 0; i++)
+                sides[i] = beside(value((r + i) * COLUMNS), value((r + i + 1) * COLUMNS - 1));
+            float laplacian[COLUMNS], below[COLUMNS], west = here[0] - sides[r % BATCH].x;
 #pragma unroll
             for (int c = 0; c < COLUMNS; c++) {
-                const float east = c + 1 < COLUMNS ? here[c + 1] - here[c] : last_slope;
+                const float east = (c + 1 < COLUMNS ? here[c + 1] : sides[r % BATCH].y) - here[c];
                 below[c] = r + 1 < ROWS ? value((r + 1) * COLUMNS + c) : after[c];
                 const float south = below[c] - here[c];
                 laplacian[c] = tw_line_laplacian(west, east);

@@ -1,7 +1,7 @@
 // A linear spring between two taps. Its state is its force, which pushes `to` and pulls `from`.
 //
-// The step is explicit. It is stable at any stiffness K because each end's cells carry K k^2 / 2 of extra
-// mass, which their mobility holds.
+// The step is explicit. It is stable at any stiffness K because each end's cells carry K k^2 / (2 - drag) of
+// extra mass, or a little more, which their mobility holds.
 //
 // The includer defines TwReal.
 #pragma once

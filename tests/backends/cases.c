@@ -13,7 +13,7 @@
     "exciters: {e: {type: mallet, at: {36: [252 mm, 252 mm], 84: [396 mm, 396 mm]}, mass: 0.1 g, hardness: " \
     "0}}\n"                                                                                                  \
     "pickups: {a: {at: [321 mm, 321 mm]}, b: {at: [324 mm, 324 mm]}, c: {at: [327 mm, 318 mm]}, d: {at: "    \
-    "[0.1, 0.9]}}\n"
+    "[0.55, 0.37]}}\n"
 
 const Case cases[] = {
     {"a string of one cell", 48000, ONE_NOTE, false,
@@ -21,7 +21,8 @@ const Case cases[] = {
      "exciters: {e: {type: impulse}}\n"},
     {"a plucked bass string", 44100, ONE_NOTE, false,
      "bodies: {it: {type: string, pitch: 27.5, inharmonicity: 0.0002, decay: 20, decay_high: 1}}\n"
-     "exciters: {e: {type: pluck}}\n"},
+     "exciters: {e: {type: pluck}}\n"
+     "pickups: {p: {at: 0.2}}\n"},
     {"a string of three tiles, driven at a seam", 8000, ONE_NOTE, false,
      "bodies: {it: {type: string, size: 12.38, cells: 1237, wave_speed: 60, inharmonicity: 0, decay: 3, "
      "decay_high: 1}}\n"

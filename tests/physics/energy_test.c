@@ -252,6 +252,21 @@ START_TEST(a_wide_vibrato_adds_no_energy)
 }
 END_TEST
 
+// Strict time is the worst case: some mode meets every leap at the phase that suits it best.
+START_TEST(a_trill_in_strict_time_adds_no_energy_to_one_copy)
+{
+    static const int lower_keys[] = {71, 67, 60, 48};
+    const int lower = lower_keys[_i / COUNT(bodies)], body = _i % COUNT(bodies);
+    int keys[200], gaps[COUNT(keys)];
+    for (int i = 0; i < COUNT(keys); i++) {
+        keys[i] = i % 2 ? lower : 72;
+        gaps[i] = 240;
+    }
+    expect_below(after_leaps_db(body, keys, gaps, COUNT(keys)), BEATING_DB,
+                 "dB after a trill on keys %d and 72: %s", lower, bodies[body]);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const Trial trials[] = {{a_lossless_body_keeps_its_energy, COUNT(bodies)},
@@ -262,6 +277,7 @@ Suite *test_suite(void)
                             {springs_let_lossy_bodies_die_away, 3 * COUNT(stiffnesses)},
                             {a_wide_vibrato_adds_no_energy, COUNT(bodies)},
                             {one_copy_rings_on_through_a_step_up_and_back, COUNT(bodies)},
-                            {fast_wide_leaps_add_no_energy_to_one_copy, 2 * COUNT(bodies)}};
+                            {fast_wide_leaps_add_no_energy_to_one_copy, 2 * COUNT(bodies)},
+                            {a_trill_in_strict_time_adds_no_energy_to_one_copy, 4 * COUNT(bodies)}};
     return suite_of("energy", trials, COUNT(trials));
 }
