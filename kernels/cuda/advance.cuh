@@ -8,8 +8,8 @@ template <typename Tile>
 static __device__ __forceinline__ void load(Tile &tile, const Visit &visit)
 {
     using T = typename Tile::T;
-    const size_t width = visit.mesh->width, plane = width * visit.mesh->height;
-    const bool opening = visit.begin == visit.span->begin, fresh = opening && visit.span->fresh;
+    const size_t width = visit.mesh.width, plane = width * visit.mesh.height;
+    const bool opening = visit.begin == visit.span.begin, fresh = opening && visit.span.fresh;
     const float *corner = visit.points_before + visit.tile.top * width + visit.tile.left;
 #pragma unroll
     for (int q = 0; q < T::QUADS; q++) {
@@ -18,7 +18,7 @@ static __device__ __forceinline__ void load(Tile &tile, const Visit &visit)
         set_quad(tile.velocity + 4 * q,
                  fresh ? float4{} : __ldcg(reinterpret_cast<const float4 *>(quad + plane)));
     }
-    const float retune = visit.span->retune;
+    const float retune = visit.span.retune;
     if (opening && retune != 1) {
 #pragma unroll
         for (int i = 0; i < 4 * T::QUADS; i++) {
@@ -32,7 +32,7 @@ template <typename Tile>
 static __device__ __forceinline__ void store(const Tile &tile, const Visit &visit)
 {
     using T = typename Tile::T;
-    const size_t width = visit.mesh->width, plane = width * visit.mesh->height;
+    const size_t width = visit.mesh.width, plane = width * visit.mesh.height;
     const Box core = visit.core;
     const int left = visit.tile.left, top = visit.tile.top;
     float *corner = visit.points_after + top * width + left;
@@ -50,7 +50,7 @@ template <typename Tile, typename Ports>
 static __device__ __forceinline__ void run_frames(Tile &tile, Ports &ports, const Visit &visit)
 {
     using T = typename Tile::T;
-    const TwCellWeights w = tw_cell_weights(visit.span->weights);
+    const TwCellWeights w = tw_cell_weights(visit.span.weights);
     for (int begin = visit.begin, n_frames = 0; begin < visit.end; begin += n_frames) {
         n_frames = tw_min(visit.end - begin, ports.depth);
         if (ports.driven)
@@ -68,94 +68,37 @@ static __device__ __forceinline__ void run_frames(Tile &tile, Ports &ports, cons
     }
 }
 
-// Not inlined, so that each kind of tile has all the registers to itself.
 template <TwSolid SOLID, Tiling TILING, bool COMMON>
-static __device__ __noinline__ void advance()
+static __device__ __forceinline__ void advance(const Visit &visit)
 {
-    const Visit &visit = current_visit();
     Tile<SOLID, TILING, COMMON> tile;
     load(tile, visit);
-    tile.take_coefficients(*visit.mesh, visit.tile.left, visit.tile.top, visit.common_pattern);
+    tile.take_coefficients(visit.mesh, visit.tile.left, visit.tile.top, visit.common_pattern);
     Ports<TILING> ports(visit);
     run_frames(tile, ports, visit);
     ports.store_mallets();
     store(tile, visit);
 }
 
+// By a block.
 template <TwSolid SOLID>
 static __device__ __forceinline__ void advance_surface(const Visit &visit)
 {
-    if (visit.mesh->tiling == STRIP)
-        advance<SOLID, STRIP, false>();
+    if (visit.mesh.tiling == QUARTER)
+        advance<SOLID, QUARTER, false>(visit);
+    else if (visit.mesh.tiling == HALF)
+        advance<SOLID, HALF, false>(visit);
     else if (visit.common_pattern != TW_NONE)
-        advance<SOLID, SQUARE, true>();
+        advance<SOLID, SQUARE, true>(visit);
     else
-        advance<SOLID, SQUARE, false>();
+        advance<SOLID, SQUARE, false>(visit);
 }
 
-// Tile `index` of `count` along an axis. The outermost tiles own their outer halos.
-static __device__ __forceinline__ void place(int index, int count, int size, int halo, int *tile_first,
-                                             int *core_first, int *core_end)
+// By a warp.
+static __device__ __forceinline__ void advance_string(const Visit &visit)
 {
-    *tile_first = index * (size - 2 * halo);
-    *core_first = *tile_first + (index > 0 ? halo : 0);
-    *core_end = *tile_first + size - (index < count - 1 ? halo : 0);
-}
-
-static __device__ __forceinline__ void plan_visit(const Launch &launch, const Job &job, Round round,
-                                                  int index, Visit *visit)
-{
-    const TwTask &task = launch.request.tasks[job.task];
-    const TwSpan *span = &launch.request.spans[round.span];
-    const Mesh *mesh = &launch.meshes[span->grid];
-    const Field &field = launch.fields[task.field];
-    const int before = (job.parity + round.number) % 2, width = tile_width(mesh->tiling),
-              height = tile_height(mesh->tiling);
-    Box tile, core;
-    place(index % mesh->tiles_across, mesh->tiles_across, width, mesh->halo.depth, &tile.left, &core.left,
-          &core.right);
-    place(index / mesh->tiles_across, mesh->tiles_down, height, mesh->halo.depth, &tile.top, &core.top,
-          &core.bottom);
-    tile.right = tile.left + width;
-    tile.bottom = tile.top + height;
-    *visit = {mesh,
-              span,
-              launch.request.strikes + span->first_strike,
-              launch.request.wires + task.first_wire,
-              round.begin,
-              round.end,
-              tile,
-              core,
-              mesh->common_patterns[index],
-              field.points[before],
-              field.points[1 - before],
-              field.mallets[before],
-              field.mallets[1 - before],
-              launch.signals + static_cast<ptrdiff_t>(task.first_signal) * launch.signal_stride,
-              launch.signal_stride};
-}
-
-// A string's tile takes the calling warp, and a surface's the whole block.
-static __device__ __noinline__ void advance_tile(const Launch &launch, const Job &job, Round round, int index)
-{
-    const Mesh &mesh = launch.meshes[launch.request.spans[round.span].grid];
-    if (index >= count_tiles(mesh))
-        return;
-    Visit &visit = current_visit();
-    const bool string = mesh.solid == TW_SOLID_STRING;
-    __syncwarp();
-    if (lane_index() == 0)
-        plan_visit(launch, job, round, index, &visit);
-    __syncwarp();
-    if (!string) {
-        if (mesh.solid == TW_SOLID_MEMBRANE)
-            advance_surface<TW_SOLID_MEMBRANE>(visit);
-        else
-            advance_surface<TW_SOLID_PLATE>(visit);
-        __syncthreads();
-    } else if (mesh.tiling == SHORT_STRING) {
-        advance<TW_SOLID_STRING, SHORT_STRING, true>();
-    } else {
-        advance<TW_SOLID_STRING, LONG_STRING, true>();
-    }
+    if (visit.mesh.tiling == SHORT_STRING)
+        advance<TW_SOLID_STRING, SHORT_STRING, true>(visit);
+    else
+        advance<TW_SOLID_STRING, LONG_STRING, true>(visit);
 }

@@ -10,8 +10,8 @@ struct Box {
 
 // One tile in one round.
 struct Visit {
-    const Mesh *mesh;
-    const TwSpan *span;
+    Mesh mesh;
+    TwSpan span;
     const TwStrike *strikes;
     const TwWire *wires;
     int begin, end;
@@ -38,6 +38,7 @@ struct WarpMemory {
 };
 
 struct TeamState {
+    Visit visit;
     TwMalletState mallets[TW_MAX_STRIKES];
     int n_slots;
 };
@@ -49,7 +50,6 @@ struct Arena {
         WarpMemory warps[WARPS];
     };
     TeamState teams[WARPS];
-    Visit visits[WARPS];  // Each warp has its own copy.
 };
 
 static __device__ __forceinline__ Arena &arena()
@@ -58,17 +58,30 @@ static __device__ __forceinline__ Arena &arena()
     return *reinterpret_cast<Arena *>(shared_memory);
 }
 
+// Read afresh at each use. Otherwise the compiler works out every kind of tile's offsets before the kernel's
+// outer loops, and the registers that keep them are missed in the steps.
+static __device__ __forceinline__ unsigned thread_index()
+{
+    unsigned index = 0;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+    return index;
+}
+
 static __device__ __forceinline__ int lane_index()
 {
-    return static_cast<int>(threadIdx.x) % LANES;
+    return static_cast<int>(thread_index() % LANES);
 }
 
 static __device__ __forceinline__ int warp_index()
 {
-    return static_cast<int>(threadIdx.x) / LANES;
+    return static_cast<int>(thread_index() / LANES);
 }
 
-static __device__ __forceinline__ Visit &current_visit()
+// A pointer read from memory could lead anywhere. Knowing better, the compiler uses quicker loads, and sees
+// that threads which read the same address take the same branch.
+template <typename T>
+static __device__ __forceinline__ T *global(T *pointer)
 {
-    return arena().visits[warp_index()];
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
 }

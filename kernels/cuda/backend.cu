@@ -58,7 +58,7 @@ static cudaError_t guarded(Action action)
     }
 }
 
-static void pack_request(Gpu &gpu, const TwRequest &request, size_t n_crews)
+static void pack_request(Gpu &gpu, const TwRequest &request, size_t n_crews, size_t n_jobs)
 {
     Parcel &parcel = gpu.request;
     Launch &launch = gpu.launch;
@@ -79,13 +79,13 @@ static void pack_request(Gpu &gpu, const TwRequest &request, size_t n_crews)
         parcel.add(request.input, static_cast<size_t>(gpu.plan->n_inputs) * gpu.plan->max_frames)};
     launch.stages = parcel.add(gpu.schedule.stages.data(), count.stages);
     launch.crews = parcel.add(gpu.schedule.crews.data(), n_crews);
-    launch.jobs = parcel.add(gpu.schedule.jobs.data(), count.tasks);
+    launch.jobs = parcel.add(gpu.schedule.jobs.data(), n_jobs);
 }
 
 static cudaError_t compute(Gpu &gpu, const TwRequest &request)
 {
     schedule_request(gpu.schedule, request);
-    pack_request(gpu, request, gpu.schedule.crews.size());
+    pack_request(gpu, request, gpu.schedule.crews.size(), gpu.schedule.jobs.size());
     TRY(cudaMemcpyAsync(gpu.request.device, gpu.request.host, gpu.request.size, cudaMemcpyHostToDevice,
                         gpu.stream));
     TRY(kernel_start(gpu.launch, gpu.n_blocks, gpu.stream));
@@ -135,10 +135,11 @@ static void lay_out(Gpu &gpu)
 {
     const TwPlan &plan = *gpu.plan;
     gpu.state.size = gpu.tables.size = 0;
-    for (int g = 0; g < plan.n_grids; g++)
-        gpu.meshes[g] = make_mesh(plan.grids[g], gpu.tables);
-    for (int b = 0; b < plan.n_banks; b++)
-        place_fields(plan.banks[b], gpu.meshes.data(), gpu.state, gpu.fields.data());
+    for (const TwBank *bank = plan.banks; bank < plan.banks + plan.n_banks; bank++) {
+        for (int g = bank->first_grid; g < bank->first_grid + bank->n_grids; g++)
+            gpu.meshes[g] = make_mesh(plan.grids[g], gpu.n_blocks / bank->n_fields, gpu.tables);
+        place_fields(*bank, gpu.meshes.data(), gpu.state, gpu.fields.data());
+    }
     Launch &launch = gpu.launch;
     launch.meshes = gpu.tables.add(gpu.meshes.data(), gpu.meshes.size());
     launch.fields = gpu.tables.add(gpu.fields.data(), gpu.fields.size());
@@ -175,7 +176,7 @@ static cudaError_t allocate_buffers(Gpu &gpu)
     schedule_prepare(gpu.schedule, plan, gpu.meshes.data(), gpu.fields.data());
     TwRequest largest = {};
     largest.count = plan.capacity;
-    pack_request(gpu, largest, plan.capacity.islands);
+    pack_request(gpu, largest, gpu.schedule.crews.capacity(), gpu.schedule.jobs.capacity());
     TRY(cudaMalloc(&gpu.request.device, gpu.request.size));
     TRY(cudaMallocHost(&gpu.request.host, gpu.request.size));
     TRY(cudaHostAlloc(&gpu.reply, sizeof(float) * plan.n_outputs * plan.max_frames, cudaHostAllocMapped));

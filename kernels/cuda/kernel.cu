@@ -1,13 +1,15 @@
 // The kernel: one cooperative launch computes a whole buffer of a whole instrument.
 //
 // It has as many blocks of THREADS as the device holds at once. For each stage they mix the drives, and then
-// run, in turn: fields of one tile, each by a warp or a block with no barrier between blocks; small islands,
-// each by a block; tiled fields, with a grid barrier after each round; and large islands, with two in each
-// frame. Last they mix the outputs.
+// run its crews; launch.cuh says which barriers each has. Last they mix the outputs.
+//
+// Tiles are advanced from one place in the code, so that all of it can be inlined. Behind a call the
+// assembler orders a step's instructions to save registers, and it takes half as long again.
 //
 // Every loop round a grid barrier has a count from the launch's arguments, the same in all blocks, and
 // nothing polls. So all blocks leave together, whatever the host does.
 #include "kernels/cuda/advance.cuh"
+#include "kernels/cuda/rounds.cuh"
 #include "kernels/schemes/mix.h"
 #include "kernels/schemes/spring.h"
 
@@ -29,7 +31,7 @@ static __device__ __forceinline__ int warp_rank(Blocks blocks)
     return warp_index() * blocks.count + blocks.rank;
 }
 
-static __device__ __noinline__ void meet(const Launch &launch, Blocks blocks)
+static __device__ __forceinline__ void meet(const Launch &launch, Blocks blocks)
 {
     if (blocks.count == 1) {
         __syncthreads();
@@ -65,7 +67,7 @@ static __device__ __forceinline__ float mix(const Launch &launch, const TwWire &
 }
 
 // A warp takes a run of frames of one wire. With `output`, wire i goes to its row i.
-static __device__ __noinline__ void mix_wires(const Launch &launch, Range wires, float *output)
+static __device__ __forceinline__ void mix_wires(const Launch &launch, Range wires, float *output)
 {
     const int n_frames = launch.request.n_frames, runs = tw_parts(n_frames, LANES);
     const Blocks blocks = all_blocks();
@@ -78,71 +80,34 @@ static __device__ __noinline__ void mix_wires(const Launch &launch, Range wires,
     }
 }
 
-static __device__ __forceinline__ Round round_by_number(const Launch &launch, const Job &job, int number)
+// Deals jobs among `count` teams like that of TILING. A whole field takes all its rounds at once.
+template <Tiling TILING>
+static __device__ __forceinline__ void run_jobs(const Launch &launch, Range jobs, int rank, int count,
+                                                Placement placement, int when)
 {
-    int left = number;
-    for (int i = launch.request.tasks[job.task].first_span; i != TW_NONE; i = launch.request.spans[i].next) {
-        const TwSpan &span = launch.request.spans[i];
-        const int steps = steps_in_a_round(launch.meshes[span.grid], span), begin = span.begin + left * steps;
-        if (begin < span.end)
-            return {i, begin, tw_min(begin + steps, span.end), number};
-        left -= tw_parts(span.end - span.begin, steps);
+    using T = Team<TILING>;
+    Visit &visit = Ports<TILING>::team().visit;
+    for (int job = jobs.first + rank, round = when; job < jobs.end;) {
+        if (T::rank() == 0)
+            plan_visit(launch, launch.jobs[job], placement, round, visit);
+        T::sync();
+        if (visit.begin < visit.end) {
+            if constexpr (!T::BLOCK)
+                advance_string(visit);
+            else if (visit.mesh.solid == TW_SOLID_MEMBRANE)
+                advance_surface<TW_SOLID_MEMBRANE>(visit);
+            else
+                advance_surface<TW_SOLID_PLATE>(visit);
+        }
+        const bool more = placement == WHOLE && visit.span.next != TW_NONE;
+        round = more ? round + 1 : when;
+        job += more ? 0 : count;
+        T::sync();
     }
-    return {TW_NONE, 0, 0, 0};
-}
-
-// In an island, each frame is a round.
-static __device__ __forceinline__ Round round_by_frame(const Launch &launch, const Job &job, int frame)
-{
-    int earlier = 0;
-    for (int i = launch.request.tasks[job.task].first_span; i != TW_NONE; i = launch.request.spans[i].next) {
-        const TwSpan &span = launch.request.spans[i];
-        if (span.begin <= frame && frame < span.end)
-            return {i, frame, frame + 1, earlier + frame - span.begin};
-        earlier += span.end - span.begin;
-    }
-    return {TW_NONE, 0, 0, 0};
-}
-
-// Deals the tiles of some jobs among `count` takers.
-static __device__ __forceinline__ void deal_tiles(const Launch &launch, Range jobs, int rank, int count,
-                                                  bool by_frame, int when)
-{
-    for (int j = jobs.first; j < jobs.end; j++) {
-        const Job &job = launch.jobs[j];
-        const int first = (rank + count - job.first_tile % count) % count;
-        if (first >= job.n_tiles)
-            continue;
-        const Round round = by_frame ? round_by_frame(launch, job, when) : round_by_number(launch, job, when);
-        for (int tile = first; tile < job.n_tiles && round.span != TW_NONE; tile += count)
-            advance_tile(launch, job, round, tile);
-    }
-}
-
-static __device__ __noinline__ void run_round(const Launch &launch, const Crew &crew, Blocks blocks,
-                                              bool by_frame, int when)
-{
-    // From the last block down, so that strings and surfaces start on different ones.
-    deal_tiles(launch, crew.warps, blocks.count * WARPS - 1 - warp_rank(blocks), blocks.count * WARPS,
-               by_frame, when);
-    __syncthreads();
-    deal_tiles(launch, crew.blocks, blocks.rank, blocks.count, by_frame, when);
-    meet(launch, blocks);
-}
-
-static __device__ __noinline__ void run_whole(const Launch &launch, Range jobs, int rank, int count)
-{
-    for (int j = jobs.first + rank; j < jobs.end; j += count) {
-        const Job &job = launch.jobs[j];
-        for (int i = launch.request.tasks[job.task].first_span; i != TW_NONE;
-             i = launch.request.spans[i].next)
-            advance_tile(launch, job, {i, launch.request.spans[i].begin, launch.request.spans[i].end, 0}, 0);
-    }
-    __syncthreads();
 }
 
 // By one block: ends the springs' last frame, and gives the drives their values for this one.
-static __device__ __noinline__ void couple(const Launch &launch, const TwIsland &island, int frame)
+static __device__ __forceinline__ void couple(const Launch &launch, const TwIsland &island, int frame)
 {
     const TwCoupling *couplings = launch.request.couplings + island.first_coupling;
     const int rank = static_cast<int>(threadIdx.x), first_force = launch.n_inputs + launch.n_outputs;
@@ -169,36 +134,44 @@ static __device__ __noinline__ void couple(const Launch &launch, const TwIsland 
     }
 }
 
-static __device__ __noinline__ void run_island(const Launch &launch, const Crew &crew, Blocks blocks)
+static __device__ __forceinline__ void run_crew(const Launch &launch, const Crew &crew)
 {
-    for (int frame = 0;; frame++) {
-        if (blocks.rank == 0)
-            couple(launch, launch.request.islands[crew.island], frame);
-        if (frame == launch.request.n_frames)
+    const Blocks blocks = crew.placement == BLOCK_ISLAND ? Blocks{0, 1} : all_blocks();
+    const bool island = crew.placement >= GRID_ISLAND;
+    for (int round = 0;; round++) {
+        if (island && blocks.rank == 0)
+            couple(launch, launch.request.islands[crew.island], round);
+        if (round == crew.n_rounds)
             return;
-        meet(launch, blocks);
-        run_round(launch, crew, blocks, true, frame);
+        if (island)
+            meet(launch, blocks);
+        // Strings are dealt from the last block down, and surfaces from the first up.
+        const int n_warps = blocks.count * WARPS;
+        run_jobs<LONG_STRING>(launch, crew.strings, n_warps - 1 - warp_rank(blocks), n_warps, crew.placement,
+                              round);
+        __syncthreads();
+        run_jobs<SQUARE>(launch, crew.surfaces, blocks.rank, blocks.count, crew.placement, round);
+        if (crew.placement != WHOLE)
+            meet(launch, blocks);
     }
 }
 
 static __global__ void __launch_bounds__(THREADS, 1) compute_buffer(const __grid_constant__ Launch launch)
 {
     const Blocks blocks = all_blocks();
-    for (int s = 0; s < launch.request.count.stages; s++) {
-        const Stage &stage = launch.stages[s];
-        if (stage.wires.end > stage.wires.first) {
-            mix_wires(launch, stage.wires, nullptr);
+    for (const Stage *stage = launch.stages; stage < launch.stages + launch.request.count.stages; stage++) {
+        if (stage->wires.end > stage->wires.first) {
+            mix_wires(launch, stage->wires, nullptr);
             meet(launch, blocks);
         }
-        run_whole(launch, stage.whole.warps, blocks.count * WARPS - 1 - warp_rank(blocks),
-                  blocks.count * WARPS);
-        run_whole(launch, stage.whole.blocks, blocks.rank, blocks.count);
-        for (int i = stage.block_islands.first + blocks.rank; i < stage.block_islands.end; i += blocks.count)
-            run_island(launch, launch.crews[i], {0, 1});
-        for (int round = 0; round < stage.n_rounds; round++)
-            run_round(launch, stage.tiled, blocks, false, round);
-        for (int i = stage.grid_islands.first; i < stage.grid_islands.end; i++)
-            run_island(launch, launch.crews[i], blocks);
+        // All the shared crews, then this block's islands.
+        for (int n = stage->crews.first;; n++) {
+            const int own = n - stage->crews.end;
+            const int crew = own < 0 ? n : stage->block_islands.first + blocks.rank + own * blocks.count;
+            if (crew >= stage->block_islands.end)
+                break;
+            run_crew(launch, launch.crews[crew]);
+        }
         meet(launch, blocks);
     }
     mix_wires(launch, {0, launch.n_outputs}, launch.output);

@@ -32,7 +32,8 @@ enum {
 enum Tiling {
     SHORT_STRING,
     LONG_STRING,
-    STRIP,
+    QUARTER,
+    HALF,
     SQUARE,
 };
 
@@ -43,13 +44,13 @@ TW_INLINE constexpr int tile_width(Tiling tiling)
 
 TW_INLINE constexpr int tile_height(Tiling tiling)
 {
-    return tiling == SQUARE ? TW_BLOCK_POINTS : tiling == STRIP ? TW_BLOCK_POINTS / 4 : 1;
+    return tiling < QUARTER ? 1 : TW_BLOCK_POINTS >> (SQUARE - tiling);
 }
 
 // Room in shared memory for the fours of points that lie under a tile's ports. A string's always fit.
 enum {
-    BLOCK_PATCH_QUADS = 2303,
-    WARP_PATCH_QUADS = 447,
+    BLOCK_PATCH_QUADS = 2175,
+    WARP_PATCH_QUADS = 415,
 };
 
 // A point that drives push, and one drive's share of it.
@@ -99,32 +100,36 @@ struct Field {
     TwMalletState *mallets[2];
 };
 
-// A task, as the schedule placed it.
+// One tile of a task.
 struct Job {
     int task;
-    int parity;  // The copy of its field that is current.
-    int n_rounds;
-    int first_tile;  // Counted over its crew, to deal tiles out evenly.
-    int n_tiles;
+    int parity;  // The copy of its field that is current at the start of the request.
+    int tile;
 };
 
 struct Range {
     int first, end;
 };
 
-// Jobs that run under one schedule.
+enum Placement {
+    WHOLE,         // Fields of one tile, which run through the buffer without a barrier.
+    TILED,         // A grid barrier follows each round.
+    GRID_ISLAND,   // Each frame is a round, with a barrier before and after it:
+    BLOCK_ISLAND,  // the same within one block.
+};
+
+// Jobs that run together.
 struct Crew {
-    Range warps, blocks;  // Jobs, by who takes a tile.
-    int island;           // If it has couplings.
+    Placement placement;
+    Range strings, surfaces;
+    int n_rounds;
+    int island;
 };
 
 struct Stage {
     Range wires;
-    Crew whole;  // Fields of one tile.
-    Crew tiled;
-    int n_rounds;         // Of `tiled`.
-    Range block_islands;  // Crews that fit a block,
-    Range grid_islands;   // and crews that do not.
+    Range crews;          // That all blocks share.
+    Range block_islands;  // Crews too.
 };
 
 struct Launch {
@@ -142,12 +147,7 @@ struct Launch {
     float *output;
 };
 
-// Frames of one span that a field's tiles take between two exchanges. `number` counts the task's rounds.
-struct Round {
-    int span;  // TW_NONE if the task has none here.
-    int begin, end, number;
-};
-
+// A round is the frames of one span that a field's tiles take between two exchanges.
 TW_INLINE int steps_in_a_round(const Mesh &mesh, const TwSpan &span)
 {
     return count_tiles(mesh) > 1 ? tw_halo_steps(mesh.halo, span.n_strikes) : span.end - span.begin;

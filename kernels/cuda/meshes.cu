@@ -22,11 +22,18 @@ static Cover cover(int points, int tile, int halo)
     return {MARGIN, 1 + more, tile + more * stride};
 }
 
-static Tiling tiling_for(const TwGrid &grid)
+// A half tile steps in half the time, which pays for more halo as long as each has a block to itself.
+static Tiling tiling_for(const TwGrid &grid, int halo, int n_blocks)
 {
     if (grid.solid == TW_SOLID_STRING)
         return grid.width <= tile_width(SHORT_STRING) ? SHORT_STRING : LONG_STRING;
-    return grid.height <= tile_height(STRIP) ? STRIP : SQUARE;
+    if (grid.height <= tile_height(HALF))
+        return grid.height <= tile_height(QUARTER) ? QUARTER : HALF;
+    if (grid.width <= tile_width(SQUARE) && grid.height <= tile_height(SQUARE))
+        return SQUARE;
+    const int n_halves =
+        cover(grid.width, tile_width(HALF), halo).tiles * cover(grid.height, tile_height(HALF), halo).tiles;
+    return n_halves <= n_blocks ? HALF : SQUARE;
 }
 
 static std::vector<int> add_coefficients(const TwGrid &grid, Cover across, Cover down, Mesh &mesh,
@@ -126,13 +133,13 @@ static void add_ports(const TwGrid &grid, Cover across, Cover down, Mesh &mesh, 
     mesh.ports = tables.add(ports.data(), ports.size());
 }
 
-Mesh make_mesh(const TwGrid &grid, Parcel &tables)
+Mesh make_mesh(const TwGrid &grid, int n_blocks, Parcel &tables)
 {
     Mesh mesh = {};
     mesh.solid = grid.solid;
-    mesh.tiling = tiling_for(grid);
     mesh.curved = grid.curved;
     mesh.halo = tw_halo(&grid);
+    mesh.tiling = tiling_for(grid, mesh.halo.depth, n_blocks);
     mesh.n_drives = grid.n_drives;
     mesh.n_taps = grid.n_taps;
     mesh.n_contacts = grid.n_contacts;

@@ -4,8 +4,8 @@
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/parcel.cuh"
 
-// Its tables go into the parcel. May throw std::bad_alloc.
-Mesh make_mesh(const TwGrid &grid, Parcel &tables);
+// `n_blocks` is how many one field can count on. Its tables go into the parcel. May throw std::bad_alloc.
+Mesh make_mesh(const TwGrid &grid, int n_blocks, Parcel &tables);
 
 // Gives each field of a bank room for the largest of its meshes.
 void place_fields(const TwBank &bank, const Mesh *meshes, Parcel &state, Field *fields);

@@ -37,6 +37,7 @@ struct Ports {
     // A string's quads of moment count as a second row.
     static constexpr int QUADS = T::BLOCK ? T::QUADS : 2 * T::QUADS;
     static constexpr int CAPACITY = T::BLOCK ? BLOCK_PATCH_QUADS : WARP_PATCH_QUADS;
+    static constexpr int PORT_LANES = T::BLOCK ? TW_MAX_FOOTPRINT : 1;  // One for each row of a port.
     static constexpr uint16_t NO_SLOT = 0xffff;
 
     const Visit &visit;
@@ -85,14 +86,14 @@ struct Ports {
 
     __device__ __forceinline__ void launch_mallets()
     {
-        for (int i = 0; i < visit.span->n_strikes; i++) {
-            const TwStrike &strike = visit.strikes[i];
-            const TwPort &port = visit.mesh->ports[strike.port];
+        for (int i = 0; i < visit.span.n_strikes; i++) {
+            const TwStrike &strike = global(visit.strikes)[i];
+            const TwPort &port = global(visit.mesh.ports)[strike.port];
             if (!holds_all(visit.tile, port))
                 continue;
-            const bool launch = strike.launch && visit.begin == visit.span->begin;
+            const bool launch = strike.launch && visit.begin == visit.span.begin;
             const TwMalletState state =
-                launch ? tw_mallet_launch(strike.mallet) : visit.mallets_before[strike.state];
+                launch ? tw_mallet_launch(strike.mallet) : global(visit.mallets_before)[strike.state];
             if (T::rank() == 0)
                 team().mallets[i] = state;
             if (!tw_mallet_caught(state)) {
@@ -104,12 +105,12 @@ struct Ports {
 
     __device__ __forceinline__ void find_signals()
     {
-        const TwPort *ports = visit.mesh->ports;
-        const int n_drives = visit.mesh->n_drives, n_ports = n_drives + visit.mesh->n_taps;
+        const TwPort *ports = global(visit.mesh.ports);
+        const int n_drives = visit.mesh.n_drives, n_ports = n_drives + visit.mesh.n_taps;
         for (int i = 0; i < n_ports; i++) {
             const TwPort port = ports[i];
             const bool drive = i < n_drives;
-            if (drive ? visit.wires[i].n_sends == 0 || !holds_some(visit.tile, port)
+            if (drive ? global(visit.wires)[i].n_sends == 0 || !holds_some(visit.tile, port)
                       : !owns(visit.core, port))
                 continue;
             touch(port);
@@ -143,11 +144,11 @@ struct Ports {
 
     __device__ __forceinline__ void store_mallets() const
     {
-        if (visit.span->n_strikes > 0)
+        if (visit.span.n_strikes > 0)
             T::sync();
-        for (int i = T::rank(); i < visit.span->n_strikes; i += T::SIZE)
-            if (owns(visit.core, visit.mesh->ports[visit.strikes[i].port]))
-                visit.mallets_after[visit.strikes[i].state] = team().mallets[i];
+        for (int i = T::rank(); i < visit.span.n_strikes; i += T::SIZE)
+            if (owns(visit.core, global(visit.mesh.ports)[global(visit.strikes)[i].port]))
+                global(visit.mallets_after)[global(visit.strikes)[i].state] = team().mallets[i];
     }
 
     // Calls use(points, slot) for each of this thread's quads that has a slot.
@@ -164,19 +165,19 @@ struct Ports {
     // Drives may share points, so a thread takes a point and all that push it.
     __device__ __forceinline__ void fill_kicks(int begin, int n_frames) const
     {
-        const Mesh &mesh = *visit.mesh;
-        const float per_newton = visit.span->weights.per_newton;
+        const Mesh &mesh = visit.mesh;
+        const float per_newton = visit.span.weights.per_newton;
         const ptrdiff_t signal_stride = visit.signal_stride;
         for (int i = T::rank(); i < n_frames * stride; i += T::SIZE)
             patch(0)[i] = float4{};
         T::sync();
         for (int i = T::rank(); i < n_frames * mesh.n_sites; i += T::SIZE) {
-            const Site site = mesh.sites[i / n_frames];
+            const Site site = global(mesh.sites)[i / n_frames];
             const int x = site.x - visit.tile.left, y = site.y - visit.tile.top, frame = i % n_frames;
             if (!holds(visit.tile, site.x, site.y) || slot_at(x, y) == NO_SLOT)
                 continue;
-            const Share *shares = mesh.shares + site.first_share;
-            const float *signals = visit.signals + begin + frame;
+            const Share *shares = global(mesh.shares) + site.first_share;
+            const float *signals = global(visit.signals) + begin + frame;
             float force = 0;
 #pragma unroll 4
             for (int s = 0; s < site.n_shares; s++)
@@ -186,61 +187,62 @@ struct Ports {
         T::sync();
     }
 
-    // A thread takes one frame of a tap.
-    __device__ __forceinline__ void sum_taps(int begin, int n_frames) const
-    {
-        const Mesh &mesh = *visit.mesh;
-        for (int i = T::rank(); i < n_frames * mesh.n_taps; i += T::SIZE) {
-            const int index = mesh.n_drives + i / n_frames, frame = i % n_frames;
-            const TwPort port = mesh.ports[index];
-            if (!owns(visit.core, port))
-                continue;
-            const int2 at = corner(port);
-            float sum = 0;
-            for (int y = 0; y < port.height; y++)
-#pragma unroll 4
-                for (int x = 0; x < port.width; x++)
-                    sum = fmaf(__ldg(port.read + y * port.width + x),
-                               value_at(patch(frame), at.x + x, at.y + y), sum);
-            visit.signals[static_cast<ptrdiff_t>(index) * visit.signal_stride + begin + frame] = sum;
-        }
-    }
-
-    // A warp takes two rows of a port at a time: calls use(index of the weight, value) for this lane's
-    // points.
+    // Calls use(index of the weight, value) for the points in this lane's row of a port.
     template <typename Use>
     __device__ __forceinline__ void each_point(const TwPort &port, float4 *patch, Use use) const
     {
         const int2 at = corner(port);
-        const int x = lane_index() % TW_MAX_FOOTPRINT;
-        if (x < port.width)
-            for (int y = lane_index() / TW_MAX_FOOTPRINT; y < port.height; y += LANES / TW_MAX_FOOTPRINT)
+        const int y = lane_index() % PORT_LANES;
+        if (y < port.height)
+#pragma unroll 4
+            for (int x = 0; x < port.width; x++)
                 use(y * port.width + x, value_at(patch, at.x + x, at.y + y));
+    }
+
+    // A whole warp calls it. Each PORT_LANES of its lanes may read another frame's patch.
+    __device__ __forceinline__ float read(const TwPort &port, float4 *patch) const
+    {
+        float sum = 0;
+        each_point(port, patch,
+                   [&](int weight, float value) { sum = fmaf(__ldg(port.read + weight), value, sum); });
+#pragma unroll
+        for (int distance = PORT_LANES / 2; distance > 0; distance /= 2)
+            sum += __shfl_xor_sync(ALL_LANES, sum, distance);
+        return sum;
+    }
+
+    __device__ __forceinline__ void sum_taps(int begin, int n_frames) const
+    {
+        const Mesh &mesh = visit.mesh;
+        for (int i = mesh.n_drives; i < mesh.n_drives + mesh.n_taps; i++) {
+            const TwPort port = global(mesh.ports)[i];
+            float *signal = global(visit.signals) + static_cast<ptrdiff_t>(i) * visit.signal_stride + begin;
+            for (int first = 0; first < n_frames && owns(visit.core, port); first += T::SIZE / PORT_LANES) {
+                const int frame = first + T::rank() / PORT_LANES;
+                const float sum = read(port, patch(tw_min(frame, n_frames - 1)));
+                if (frame < n_frames && T::rank() % PORT_LANES == 0)
+                    signal[frame] = sum;
+            }
+        }
     }
 
     // A warp takes a mallet. Says whether any of this warp's still flies.
     __device__ __forceinline__ bool strike(float4 *patch) const
     {
-        const float per_newton = visit.span->weights.per_newton;
+        const float per_newton = visit.span.weights.per_newton;
         bool flying = false;
-        for (int i = T::warp(); i < visit.span->n_strikes; i += T::N_WARPS) {
-            const TwPort port = visit.mesh->ports[visit.strikes[i].port];
+        for (int i = T::warp(); i < visit.span.n_strikes; i += T::N_WARPS) {
+            const TwPort port = global(visit.mesh.ports)[global(visit.strikes)[i].port];
             if (!holds_all(visit.tile, port) || tw_mallet_caught(team().mallets[i]))
                 continue;
-            float velocity = 0;
-            each_point(port, patch, [&](int weight, float value) {
-                velocity = fmaf(__ldg(port.read + weight), value, velocity);
-            });
-#pragma unroll
-            for (int distance = LANES / 2; distance > 0; distance /= 2)
-                velocity += __shfl_xor_sync(ALL_LANES, velocity, distance);
             TwMalletState state = team().mallets[i];
-            const float kick = per_newton * tw_mallet_step(visit.strikes[i].mallet, &state, velocity,
-                                                           port.self * per_newton);
-            each_point(port, patch, [&](int weight, float &value) {
-                value = fmaf(__ldg(port.push + weight), kick, value);
-            });
+            const float kick = per_newton * tw_mallet_step(global(visit.strikes)[i].mallet, &state,
+                                                           read(port, patch), port.self * per_newton);
             __syncwarp();
+            if (lane_index() < PORT_LANES)
+                each_point(port, patch, [&](int weight, float &value) {
+                    value = fmaf(__ldg(port.push + weight), kick, value);
+                });
             if (lane_index() == 0)
                 team().mallets[i] = state;
             flying |= !tw_mallet_caught(state);

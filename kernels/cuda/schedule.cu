@@ -1,12 +1,5 @@
 #include "kernels/cuda/schedule.cuh"
 
-enum Placement {
-    WHOLE,
-    TILED,
-    BLOCK_ISLAND,
-    GRID_ISLAND,
-};
-
 void schedule_prepare(Schedule &schedule, const TwPlan &plan, const Mesh *meshes, const Field *fields)
 {
     schedule.meshes = meshes;
@@ -14,8 +7,15 @@ void schedule_prepare(Schedule &schedule, const TwPlan &plan, const Mesh *meshes
         schedule.tiled.push_back(fields[i].points[0] != fields[i].points[1]);
     schedule.parity.resize(plan.n_fields);
     schedule.stages.reserve(plan.capacity.stages);
-    schedule.crews.reserve(plan.capacity.islands);
-    schedule.jobs.reserve(plan.capacity.tasks);
+    schedule.crews.reserve(plan.capacity.islands + 2 * plan.capacity.stages);
+    size_t n_jobs = 0;
+    for (const TwBank *bank = plan.banks; bank < plan.banks + plan.n_banks; bank++) {
+        int most_tiles = 0;
+        for (int g = bank->first_grid; g < bank->first_grid + bank->n_grids; g++)
+            most_tiles = tw_max(most_tiles, count_tiles(meshes[g]));
+        n_jobs += static_cast<size_t>(most_tiles) * bank->n_fields;
+    }
+    schedule.jobs.reserve(n_jobs);
 }
 
 static bool is_string(const Schedule &schedule, const TwRequest &request, const TwTask &task)
@@ -38,54 +38,57 @@ static Placement placement_of(const Schedule &schedule, const TwRequest &request
     return tiled || warps > 3 * WARPS ? GRID_ISLAND : BLOCK_ISLAND;
 }
 
-static void add_job(Schedule &schedule, const TwRequest &request, int index, bool by_frame, int first_tile)
+// Returns the task's rounds.
+static int add_task(Schedule &schedule, const TwRequest &request, int index, Placement placement)
 {
     const TwTask &task = request.tasks[index];
-    Job job = {index, schedule.parity[task.field], 0, first_tile, 0};
+    int n_rounds = 0, n_tiles = 0;
     for (int i = task.first_span; i != TW_NONE; i = request.spans[i].next) {
         const TwSpan &span = request.spans[i];
         const Mesh &mesh = schedule.meshes[span.grid];
-        job.n_rounds += tw_parts(span.end - span.begin, by_frame ? 1 : steps_in_a_round(mesh, span));
-        job.n_tiles = tw_max(job.n_tiles, count_tiles(mesh));
+        n_rounds +=
+            tw_parts(span.end - span.begin, placement >= GRID_ISLAND ? 1 : steps_in_a_round(mesh, span));
+        n_tiles = tw_max(n_tiles, count_tiles(mesh));
     }
-    schedule.parity[task.field] = (job.parity + job.n_rounds) % 2;
-    schedule.jobs.push_back(job);
+    for (int tile = 0; tile < n_tiles; tile++)
+        schedule.jobs.push_back({index, schedule.parity[task.field], tile});
+    schedule.parity[task.field] ^= n_rounds % 2;
+    return n_rounds;
 }
 
-// The strings or the surfaces of those islands that have a placement.
-static Range add_jobs(Schedule &schedule, const TwRequest &request, Range islands, Placement placement,
-                      bool strings)
+// Adds the strings or the surfaces of those islands that have the crew's placement.
+static Range add_jobs(Schedule &schedule, const TwRequest &request, Range islands, bool strings, Crew &crew)
 {
     const int first = static_cast<int>(schedule.jobs.size());
-    int n_tiles = 0;
     for (const TwIsland *island = request.islands + islands.first; island < request.islands + islands.end;
          island++) {
-        if (placement_of(schedule, request, *island) != placement)
+        if (placement_of(schedule, request, *island) != crew.placement)
             continue;
-        for (int t = island->first_task; t < island->first_task + island->n_tasks; t++) {
-            if (is_string(schedule, request, request.tasks[t]) == strings) {
-                add_job(schedule, request, t, island->n_couplings > 0, n_tiles);
-                n_tiles += schedule.jobs.back().n_tiles;
-            }
-        }
+        for (int t = island->first_task; t < island->first_task + island->n_tasks; t++)
+            if (is_string(schedule, request, request.tasks[t]) == strings)
+                crew.n_rounds = tw_max(crew.n_rounds, add_task(schedule, request, t, crew.placement));
     }
     return {first, static_cast<int>(schedule.jobs.size())};
 }
 
-static Crew make_crew(Schedule &schedule, const TwRequest &request, Range islands, Placement placement)
+static void add_crew(Schedule &schedule, const TwRequest &request, Range islands, Placement placement)
 {
-    const Range warps = add_jobs(schedule, request, islands, placement, true);
-    return {warps, add_jobs(schedule, request, islands, placement, false), islands.first};
+    Crew crew = {placement, {}, {}, 0, islands.first};
+    crew.strings = add_jobs(schedule, request, islands, true, crew);
+    crew.surfaces = add_jobs(schedule, request, islands, false, crew);
+    if (crew.n_rounds == 0)
+        return;
+    if (placement != TILED)
+        crew.n_rounds = placement == WHOLE ? 1 : request.n_frames;
+    schedule.crews.push_back(crew);
 }
 
-static Range add_islands(Schedule &schedule, const TwRequest &request, Range islands, Placement placement)
+static int add_islands(Schedule &schedule, const TwRequest &request, Range islands, Placement placement)
 {
-    const int first = static_cast<int>(schedule.crews.size());
     for (int i = islands.first; i < islands.end; i++)
-        if (request.islands[i].n_couplings > 0 &&
-            placement_of(schedule, request, request.islands[i]) == placement)
-            schedule.crews.push_back(make_crew(schedule, request, {i, i + 1}, placement));
-    return {first, static_cast<int>(schedule.crews.size())};
+        if (request.islands[i].n_couplings > 0)
+            add_crew(schedule, request, {i, i + 1}, placement);
+    return static_cast<int>(schedule.crews.size());
 }
 
 void schedule_request(Schedule &schedule, const TwRequest &request)
@@ -98,12 +101,11 @@ void schedule_request(Schedule &schedule, const TwRequest &request)
         const TwIsland &last = request.islands[islands.end - 1];
         Stage stage = {};
         stage.wires = {request.islands[islands.first].first_wire, last.first_wire + last.n_wires};
-        stage.whole = make_crew(schedule, request, islands, WHOLE);
-        stage.tiled = make_crew(schedule, request, islands, TILED);
-        for (int j = stage.tiled.warps.first; j < stage.tiled.blocks.end; j++)
-            stage.n_rounds = tw_max(stage.n_rounds, schedule.jobs[j].n_rounds);
-        stage.block_islands = add_islands(schedule, request, islands, BLOCK_ISLAND);
-        stage.grid_islands = add_islands(schedule, request, islands, GRID_ISLAND);
+        stage.crews.first = static_cast<int>(schedule.crews.size());
+        add_crew(schedule, request, islands, WHOLE);
+        add_crew(schedule, request, islands, TILED);
+        stage.crews.end = add_islands(schedule, request, islands, GRID_ISLAND);
+        stage.block_islands = {stage.crews.end, add_islands(schedule, request, islands, BLOCK_ISLAND)};
         schedule.stages.push_back(stage);
     }
 }

@@ -99,8 +99,15 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, few_or_late_thread_blocks_change_no_bit, 0, n_cases);
     tcase_add_test(tests, a_buffer_is_one_launch_and_silence_is_none);
     suite_add_tcase(suite, tests);
-    TCase *brief = tcase_create("brief");  // Short enough for compute-sanitizer.
-    tcase_add_loop_test(brief, follows_the_reference_briefly, 0, n_cases);
-    suite_add_tcase(suite, brief);
+    // Short enough for compute-sanitizer, and in parts that can run side by side.
+    static const char *const parts[] = {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11"};
+    const int n_parts = sizeof parts / sizeof *parts;
+    for (int part = 0; part < n_parts; part++) {
+        TCase *brief = tcase_create(parts[part]);
+        tcase_set_tags(brief, "brief");
+        for (int i = part; i < n_cases; i += n_parts)
+            tcase_add_loop_test(brief, follows_the_reference_briefly, i, i + 1);
+        suite_add_tcase(suite, brief);
+    }
     return suite;
 }

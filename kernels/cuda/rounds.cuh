@@ -1,0 +1,86 @@
+// Finding what a job does in a round. One thread does this for its team.
+#pragma once
+
+#include "kernels/cuda/arena.cuh"
+
+struct Round {
+    int span;  // TW_NONE if the task has no such round.
+    int begin, end;
+    int earlier;  // How many rounds the task has had in this request.
+};
+
+static __device__ __forceinline__ Round round_by_number(const Launch &launch, const TwTask &task, int number)
+{
+    int left = number;
+    for (int i = task.first_span; i != TW_NONE; i = launch.request.spans[i].next) {
+        const TwSpan &span = launch.request.spans[i];
+        const int steps = steps_in_a_round(launch.meshes[span.grid], span), begin = span.begin + left * steps;
+        if (begin < span.end)
+            return {i, begin, tw_min(begin + steps, span.end), number};
+        left -= tw_parts(span.end - span.begin, steps);
+    }
+    return {TW_NONE, 0, 0, 0};
+}
+
+static __device__ __forceinline__ Round round_by_frame(const Launch &launch, const TwTask &task, int frame)
+{
+    int earlier = 0;
+    for (int i = task.first_span; i != TW_NONE; i = launch.request.spans[i].next) {
+        const TwSpan &span = launch.request.spans[i];
+        if (span.begin <= frame && frame < span.end)
+            return {i, frame, frame + 1, earlier + frame - span.begin};
+        earlier += span.end - span.begin;
+    }
+    return {TW_NONE, 0, 0, 0};
+}
+
+// Tile `index` of `count` along an axis. The outermost tiles own their outer halos.
+static __device__ __forceinline__ void place(int index, int count, int size, int halo, int *tile_first,
+                                             int *core_first, int *core_end)
+{
+    *tile_first = index * (size - 2 * halo);
+    *core_first = *tile_first + (index > 0 ? halo : 0);
+    *core_end = *tile_first + size - (index < count - 1 ? halo : 0);
+}
+
+// Leaves the visit without frames if there is nothing to do.
+static __device__ __forceinline__ void plan_visit(const Launch &launch, Job job, Placement placement,
+                                                  int when, Visit &visit)
+{
+    const TwTask task = launch.request.tasks[job.task];
+    const Field &field = launch.fields[task.field];
+    const Round round =
+        placement < GRID_ISLAND ? round_by_number(launch, task, when) : round_by_frame(launch, task, when);
+    visit.begin = visit.end = 0;
+    if (round.span == TW_NONE)
+        return;
+    const TwSpan span = launch.request.spans[round.span];
+    const Mesh mesh = launch.meshes[span.grid];
+    if (job.tile >= count_tiles(mesh))
+        return;
+
+    const int before = (job.parity + round.earlier) % 2, width = tile_width(mesh.tiling),
+              height = tile_height(mesh.tiling);
+    Box tile, core;
+    place(job.tile % mesh.tiles_across, mesh.tiles_across, width, mesh.halo.depth, &tile.left, &core.left,
+          &core.right);
+    place(job.tile / mesh.tiles_across, mesh.tiles_down, height, mesh.halo.depth, &tile.top, &core.top,
+          &core.bottom);
+    tile.right = tile.left + width;
+    tile.bottom = tile.top + height;
+    visit = {mesh,
+             span,
+             launch.request.strikes + span.first_strike,
+             launch.request.wires + task.first_wire,
+             round.begin,
+             round.end,
+             tile,
+             core,
+             __ldg(mesh.common_patterns + job.tile),
+             field.points[before],
+             field.points[1 - before],
+             field.mallets[before],
+             field.mallets[1 - before],
+             launch.signals + static_cast<ptrdiff_t>(task.first_signal) * launch.signal_stride,
+             launch.signal_stride};
+}
