@@ -25,6 +25,7 @@ enum {
     TW_MAX_CHANNELS = 64,  // Of input, and of output.
     TW_MAX_MODES = 8,
     TW_KEYS = 128,
+    TW_PICTURE_POINTS = 96,  // The most along one axis.
 };
 
 typedef enum TwStatus {
@@ -120,6 +121,15 @@ TW_API TwInstrumentInfo tw_instrument_info(const TwInstrument *instrument);
 TW_API TwStatus tw_instrument_body(const TwInstrument *instrument, int index, TwBodyInfo *info,
                                    TwError *error);
 
+// One of the preset's knobs.
+typedef struct TwControlInfo {
+    const char *name;  // Lives as long as the instrument. NULL past the last control.
+    int cc;            // The MIDI controller that moves it, on any channel; -1 if none does.
+} TwControlInfo;
+
+// [any]
+TW_API TwControlInfo tw_instrument_control(const TwInstrument *instrument, int index);
+
 // ---- Engines ----
 
 typedef struct TwEngine TwEngine;
@@ -155,6 +165,10 @@ typedef struct TwEvent {
     uint8_t status, data1, data2;
 } TwEvent;
 
+// The event that moves control `index` to a position from 0 to 1. Its status is 0x70 + index, which MIDI does
+// not use. [any]
+TW_API TwEvent tw_control_event(uint32_t frame, int index, float position);
+
 // Totals since the engine was made.
 typedef struct TwCounters {
     uint64_t frames;
@@ -185,8 +199,9 @@ TW_API void tw_engine_free(TwEngine *engine);
 TW_API TwEngineInfo tw_engine_info(const TwEngine *engine);
 
 // Computes the next n_frames, which may be any number, and waits for them. Events are in order of `frame`,
-// which is below n_frames (or 0). `input` and `output` are interleaved; NULL input is silence, and non-finite
-// samples count as 0. There is no delay: frame 0 is time 0. After a failure the output is silence. [audio]
+// which is below n_frames (or 0). `input` and `output` are interleaved and do not overlap. NULL input is
+// silence, non-finite samples count as 0, and others are limited to a million either way. There is no delay:
+// frame 0 is time 0. After a failure the output is silence. [audio]
 TW_API TwStatus tw_engine_render(TwEngine *engine, const TwEvent *events, size_t n_events, const float *input,
                                  float *output, size_t n_frames, TwError *error);
 
@@ -197,6 +212,88 @@ TW_API TwCounters tw_engine_counters(const TwEngine *engine);
 // reaches on the bodies sounding now, measured for about `seconds`. It changes no sample. [setup]
 TW_API TwStatus tw_engine_time_plain_launches(TwEngine *engine, double seconds, double *cells_per_second,
                                               TwError *error);
+
+// ---- Live engines ----
+//
+// An engine for an audio callback: it never waits. Work that runs elsewhere, on a GPU or on several threads,
+// goes there through a lock-free ring, and its sound comes back a fixed number of frames later. The output is
+// stereo, and passes a limiter that does nothing below -1 dBFS.
+
+typedef struct TwLive TwLive;
+
+typedef enum TwLaunch {
+    TW_LAUNCH_AUTO,      // Resident, unless the GPU has a display watchdog.
+    TW_LAUNCH_RESIDENT,  // A kernel that stays and polls the ring. Nothing else in the process can use the
+                         // GPU.
+    TW_LAUNCH_BUFFER,    // A thread launches a kernel for each buffer.
+} TwLaunch;
+
+// All zeros is a working configuration.
+typedef struct TwLiveConfig {
+    TwEngineConfig engine;  // The CPU with one thread, which 0 means here, runs inline and adds no latency.
+    TwLaunch launch;
+    int period;       // The most frames that the host asks for back to back; 0 is the block.
+    int min_latency;  // Frames, for a host that keeps its latency from one engine to the next.
+} TwLiveConfig;
+
+typedef struct TwLiveInfo {
+    TwEngineInfo engine;
+    TwLaunch launch;     // TW_LAUNCH_AUTO on the CPU.
+    int latency_frames;  // From an event, or input, to its sound. It never changes.
+} TwLiveInfo;
+
+typedef struct TwLiveCounters {
+    TwCounters engine;
+    uint64_t late_blocks;     // Calls whose sound was not ready in time, and was faded out.
+    uint64_t limited_frames;  // Turned down by the limiter.
+    uint64_t voices_reset;    // Stopped because they were no longer finite.
+} TwLiveCounters;
+
+// What one call of tw_live_process() cost.
+typedef struct TwBlockTime {
+    float request_us;  // Turning its events into requests, in the caller's thread.
+    float compute_us;  // The back end's own time; with a resident kernel, by the GPU's clock.
+} TwBlockTime;
+
+// A body's velocity at one moment.
+typedef struct TwPicture {
+    int width, height;  // A string's height is 1. Both are 0 if the body is at rest.
+    float aspect;       // The body's width over its height.
+    float points[TW_PICTURE_POINTS * TW_PICTURE_POINTS];  // Metres a second, by rows; NaN outside the body.
+} TwPicture;
+
+// The instrument must outlive it. It returns ready to play, with its kernel or threads running. [setup]
+TW_API TwStatus tw_live_new(const TwInstrument *instrument, const TwLiveConfig *config, TwLive **live,
+                            TwError *error);
+
+// Stops its kernel or threads. It waits for the buffer in hand. [setup]
+TW_API void tw_live_free(TwLive *live);
+
+// [any]
+TW_API TwLiveInfo tw_live_info(const TwLive *live);
+
+// As tw_engine_render(), but it never waits, locks or calls CUDA. Sound that is late fades out and in again,
+// and shifts nothing. Once the back end has failed, it fades out and returns TW_DEVICE_FAILED. [audio]
+TW_API TwStatus tw_live_process(TwLive *live, const TwEvent *events, size_t n_events, const float *input,
+                                float *stereo, size_t n_frames);
+
+// Takes in the replies that have come, and says whether any is still awaited. A host that can afford to wait
+// calls it until it says no, and is then never late. [audio]
+TW_API bool tw_live_busy(TwLive *live);
+
+// The oldest finished call's time that has not been taken yet; false if there is none. The last 64 are kept.
+// [audio]
+TW_API bool tw_live_take_time(TwLive *live, TwBlockTime *time);
+
+// [audio]
+TW_API TwLiveCounters tw_live_counters(const TwLive *live);
+
+// TW_OK, or why the back end failed. [any]
+TW_API TwStatus tw_live_status(const TwLive *live, TwError *error);
+
+// Asks for a picture of a body, of its latest note if it has copies. True if it has written the one asked for
+// earlier, which takes a block or two. One thread may call it, beside the audio thread. [any]
+TW_API bool tw_live_picture(TwLive *live, int body, TwPicture *picture);
 
 #ifdef __cplusplus
 }
