@@ -1,7 +1,7 @@
 add_subdirectory(preset)
 
 add_library(tautwave_engine OBJECT
-  backends.c engine.c
+  backends.c engine.c module.c
   instrument/bodies.c instrument/describe.c instrument/grid.c instrument/instrument.c instrument/places.c
   instrument/routes.c
   physics/clamped.c physics/exciter.c physics/footprint.c physics/model.c physics/modes.c physics/outline.c

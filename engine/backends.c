@@ -1,20 +1,14 @@
 #include "engine/backends.h"
 
 #include "engine/error.h"
+#include "engine/module.h"
 #include "kernels/attributes.h"
 #include "kernels/cpu/cpu.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define MODULE_NAME "libtautwave-cuda.so"
-#define TEXT_OF(name) #name
-#define EXPANDED_TEXT_OF(name) TEXT_OF(name)
 
 enum {
     CELLS_FOR_A_GPU = 100000,  // With fewer, a few cores finish before a GPU has started.
@@ -35,34 +29,13 @@ TwStatus tw_fault_status(const TwFault *fault, TwError *error)
     return TW_FAIL(error, status, "%s", fault->message);
 }
 
-// Beside the library, or the program that this code is linked into.
-static bool find_module(char path[PATH_MAX])
-{
-    static const char anchor;
-    Dl_info info;
-    struct link_map *map = NULL;
-    if (!dladdr1(&anchor, &info, (void **)&map, RTLD_DL_LINKMAP) ||
-        !realpath(map->l_name[0] ? map->l_name : "/proc/self/exe", path))
-        return false;
-    char *name = strrchr(path, '/') + 1;
-    const size_t room = (size_t)(path + PATH_MAX - name);
-    return (size_t)snprintf(name, room, "%s", MODULE_NAME) < room && access(path, F_OK) == 0;
-}
-
-// The module stays loaded: the CUDA runtime in it does not survive being unloaded.
 static TwStatus start_cuda(const TwPlan *plan, TwChoice *choice, TwError *error)
 {
-    char path[PATH_MAX];
-    if (!find_module(path))
-        return TW_FAIL(error, TW_NO_DEVICE,
-                       "no GPU can be used, as this build has no CUDA module (" MODULE_NAME ")");
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *entry = module ? dlsym(module, EXPANDED_TEXT_OF(TW_CUDA_ENTRY)) : NULL;
-    if (!entry)
-        return TW_FAIL(error, TW_NO_DEVICE, "no GPU can be used, as the CUDA module does not load: %s",
-                       dlerror());
-    TwBackendNew *create;
-    memcpy(&create, &entry, sizeof create);
+    TwModuleEntry *entry;
+    const TwStatus status = tw_module_entry(TW_ENTRY_NAME(TW_CUDA_ENTRY), &entry, error);
+    if (status != TW_OK)
+        return status;
+    TwBackendNew *create = (TwBackendNew *)entry;
     TwFault fault;
     choice->kind = TW_BACKEND_CUDA;
     choice->backend = create(plan, 1, &fault);
