@@ -33,6 +33,13 @@ TwInstrumentInfo tw_instrument_info(const TwInstrument *instrument)
                                               (uint64_t)instrument->n_bodies * sizeof(TwBody)};
 }
 
+TwControlInfo tw_instrument_control(const TwInstrument *instrument, int index)
+{
+    if (index < 0 || index >= instrument->n_controls)
+        return (TwControlInfo){NULL, -1};
+    return (TwControlInfo){instrument->controls[index].name, instrument->controls[index].cc};
+}
+
 static const char *placement_of(const TwModel *model)
 {
     if (model->solid == TW_SOLID_STRING)

@@ -38,6 +38,17 @@ static TwStatus number_fields(TwInstrument *instrument, const TwPreset *preset, 
     return TW_OK;
 }
 
+static TwStatus name_controls(TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    for (const TwControlSpec *spec = preset->controls; instrument->n_controls < preset->n_controls; spec++) {
+        char *name = strdup(spec->name);
+        if (!name)
+            return TW_OUT_OF_MEMORY(error);
+        instrument->controls[instrument->n_controls++] = (TwControl){name, spec->cc};
+    }
+    return TW_OK;
+}
+
 static TwStatus weigh_exciters(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     for (int i = 0; i < preset->n_exciters; i++) {
@@ -121,7 +132,7 @@ static TwStatus number_signals(TwInstrument *instrument, const TwPreset *preset,
 static TwStatus build(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     TwStatus (*const steps[])(TwInstrument *, const TwPreset *, TwError *) = {
-        tw_route, number_fields, tw_tune_bodies, tw_attach, weigh_exciters};
+        name_controls, tw_route, number_fields, tw_tune_bodies, tw_attach, weigh_exciters};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         const TwStatus status = steps[i](instrument, preset, error);
         if (status != TW_OK)
@@ -173,6 +184,8 @@ void tw_instrument_free(TwInstrument *instrument)
         tw_grid_release(&instrument->grids[g]);
     for (int b = 0; instrument->bodies && b < instrument->n_bodies; b++)
         free(instrument->bodies[b].name);
+    for (int c = 0; c < instrument->n_controls; c++)
+        free(instrument->controls[c].name);
     free(instrument->bodies);
     free(instrument->exciters);
     free(instrument->links);

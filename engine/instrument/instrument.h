@@ -71,6 +71,11 @@ typedef struct TwPickup {
     float gains[TW_KEYS][2];
 } TwPickup;
 
+typedef struct TwControl {
+    char *name;
+    int cc;
+} TwControl;
+
 struct TwInstrument {
     int rate;
     int voices;   // 0 if no body has copies.
@@ -92,6 +97,8 @@ struct TwInstrument {
     TwLink *links;
     TwPickup *pickups;
     int n_bodies, n_exciters, n_links, n_pickups;
+    TwControl controls[TW_MAX_CONTROLS];
+    int n_controls;
 
     TwGrid *grids;
     TwBank *banks;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum {
+    KNOB = 0x70,  // Not MIDI; see tw_control_event().
     NOTE_OFF = 0x80,
     NOTE_ON = 0x90,
     CONTROL = 0xb0,
@@ -175,6 +176,15 @@ static bool control(TwPlayer *player, int index, int number, uint8_t value)
             tw_note_off(player, index, key);
     }
     return false;
+}
+
+// An index that no preset can have gives an event that does nothing, and NaN is the centre.
+TwEvent tw_control_event(uint32_t frame, int index, float position)
+{
+    const double turn = isnan(position) ? 0 : 2 * fmin(fmax(position, 0), 1) - 1;
+    const int value = CENTRE + (int)lround(turn * (turn < 0 ? CENTRE : CENTRE - 1));
+    const int knob = index >= 0 && index < TW_MAX_CONTROLS ? index : TW_MAX_CONTROLS;
+    return (TwEvent){frame, (uint8_t)(KNOB + knob), (uint8_t)(value & 127), (uint8_t)(value >> 7)};
 }
 
 void tw_play_event(TwPlayer *player, TwEvent event)
