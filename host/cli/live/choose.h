@@ -1,0 +1,35 @@
+// Choosing a back end and a block for live sound, by timing short trials of a demanding load.
+#pragma once
+
+#include "host/cli/performance.h"
+
+enum {
+    CHOICE_TEXT = 512
+};
+
+typedef struct ChoiceRequest {
+    const TwInstrument *instrument;
+    // The song and notes, whose densest moment is tried. NULL or without notes, as for a player at a
+    // keyboard: a big pedalled chord. It is only read, and how far it has been played does not matter.
+    const Performance *performance;
+    // What the user fixed. TW_BACKEND_AUTO, 0 threads and a block of 0 are chosen; the rest is passed on.
+    TwLiveConfig config;
+} ChoiceRequest;
+
+typedef struct Choice {
+    TwLiveConfig config;  // The request's with back end, threads and block filled in, for tw_live_new().
+    bool holds;           // If not, `config` is what came nearest.
+    // One sentence for the user, without a full stop: what was chosen and why or, if nothing holds, what to
+    // shrink. Empty if the request left nothing to choose; then nothing was measured and `holds` is true.
+    char reason[CHOICE_TEXT];
+} Choice;
+
+// Takes the CPU inline where that holds the deadline with room to spare, else CPU threads, else the GPU, at
+// the smallest block from 128 that holds. It needs a fraction of a second, besides starting a GPU that it
+// tries. No other live engine of this process may be on the GPU. It fails if no back end that the request
+// allows can start. [setup]
+TwStatus choose_live(const ChoiceRequest *request, Choice *choice, TwError *error);
+
+// The same for the CPU alone at the request's block, whatever back end it names, and always by measuring:
+// `holds` says whether to carry on there after a GPU has failed. [setup]
+TwStatus choose_cpu_fallback(const ChoiceRequest *request, Choice *choice, TwError *error);
