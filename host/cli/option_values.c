@@ -11,6 +11,7 @@
 enum {
     MIN_BLOCK = 16,
     MAX_FIELD = 64,
+    MIDI_PROGRAMS = 128,
     MAX_INSTRUCTION_SETS = 16,
 };
 
@@ -25,6 +26,14 @@ static const char *const BACKENDS[] = {[TW_BACKEND_AUTO] = "auto",
                                        [TW_BACKEND_CUDA] = "cuda",
                                        [TW_BACKEND_REFERENCE] = "reference",
                                        NULL};
+
+static const char *const LAUNCHES[] = {
+    [TW_LAUNCH_AUTO] = "auto", [TW_LAUNCH_RESIDENT] = "resident", [TW_LAUNCH_BUFFER] = "buffer", NULL};
+
+const char *launch_name(TwLaunch launch)
+{
+    return LAUNCHES[launch];
+}
 
 const char *backend_name(TwBackendKind backend)
 {
@@ -156,6 +165,21 @@ TwStatus read_block(Options *options, const char *text, TwError *error)
     return to_int(text, "the block", MIN_BLOCK, TW_MAX_BLOCK, &options->engine.block, error);
 }
 
+TwStatus read_blocks(Options *options, const char *text, TwError *error)
+{
+    for (options->n_blocks = 0; text; options->n_blocks++) {
+        if (options->n_blocks == MAX_SWEEP)
+            return TW_FAIL(error, TW_BAD_ARGUMENT, "a sweep has at most %d blocks", MAX_SWEEP);
+        char field[MAX_FIELD];
+        take_field(&text, ",", field);
+        if (read_block(options, field, error))
+            return TW_BAD_ARGUMENT;
+        options->blocks[options->n_blocks] = options->engine.block;
+    }
+    options->engine.block = options->blocks[0];
+    return TW_OK;
+}
+
 TwStatus read_threads(Options *options, const char *text, TwError *error)
 {
     return to_int(text, "the count", 1, TW_MAX_THREADS, &options->engine.threads, error);
@@ -196,4 +220,52 @@ TwStatus read_instruction_set(Options *options, const char *text, TwError *error
     const TwStatus status = to_choice(text, names, &index, error);
     options->engine.instruction_set = names[index];
     return status;
+}
+
+TwStatus read_launch(Options *options, const char *text, TwError *error)
+{
+    int index;
+    const TwStatus status = to_choice(text, LAUNCHES, &index, error);
+    options->launch = (TwLaunch)index;
+    return status;
+}
+
+TwStatus read_device(Options *options, const char *text, TwError *error)
+{
+    if (options->device)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "only one device may be given, and there is %s already",
+                       options->device);
+    options->device = text;
+    return TW_OK;
+}
+
+TwStatus read_midi_port(Options *options, const char *text, TwError *error)
+{
+    (void)error;
+    options->midi_ports[options->n_midi_ports++] = text;
+    return TW_OK;
+}
+
+TwStatus read_program(Options *options, const char *text, TwError *error)
+{
+    if (options->n_programs + 1 == MIDI_PROGRAMS)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "MIDI has only %d programs", MIDI_PROGRAMS);
+    options->programs[options->n_programs++] = text;
+    return TW_OK;
+}
+
+// An IPv6 address may stand in brackets.
+TwStatus read_osc(Options *options, const char *text, TwError *error)
+{
+    const char *colon = strrchr(text, ':');
+    const char *host = colon ? text : "127.0.0.1";
+    size_t length = colon ? (size_t)(colon - text) : strlen(host);
+    if (length >= 2 && host[0] == '[' && host[length - 1] == ']') {
+        host++;
+        length -= 2;
+    }
+    if (length == 0 || length >= sizeof options->osc_host)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "an address is PORT or HOST:PORT, such as 0.0.0.0:9000");
+    snprintf(options->osc_host, sizeof options->osc_host, "%.*s", (int)length, host);
+    return to_int(colon ? colon + 1 : text, "the port", 0, UINT16_MAX, &options->osc_port, error);
 }

@@ -11,9 +11,11 @@
 enum {
     DEFAULT_RATE = 48000,
     DEFAULT_BLOCK = 512,
-    SOUNDING = RENDER | BENCH_SPEED,
+    OFFLINE = RENDER | BENCH_SPEED,
+    LIVE = PLAY | BENCH_LATENCY,
+    SOUNDING = OFFLINE | LIVE,
     LOADING = SOUNDING | INFO,
-    EVERY = LOADING | LIST_PRESETS,
+    EVERY = LOADING | LIST_PRESETS | LIST_DEVICES,
 };
 
 typedef struct Option {
@@ -28,21 +30,34 @@ typedef struct Option {
 
 // clang-format off
 static const Option OPTIONS[] = {
-    {"--output", "-o", "FILE", RENDER, read_output, 0, "The sound file to write: .wav, .flac or .aiff"},
+    {"--output", "-o", "FILE", RENDER | PLAY, read_output, 0, "The sound file to write: .wav, .flac or .aiff"},
     {"--note", NULL, "KEY[:VELOCITY[:START[:LENGTH]]]", SOUNDING, read_note, 0,
      "A note such as 60, C4 or f#2:90:0.5:2; repeatable (velocity 100, start 0 s, length 1 s)"},
     {"--input", NULL, "FILE", SOUNDING, read_input, 0, "Audio for the preset's input exciters, at any rate"},
     {"--set", NULL, "PATH=VALUE", LOADING, read_setting, 0,
      "Replaces or adds a value of the preset, in YAML; null removes it; repeatable"},
-    {"--rate", NULL, "HZ", LOADING, read_rate, 0, "The sample rate, 8000 to 192000 (48000)"},
-    {"--block", NULL, "FRAMES", SOUNDING, read_block, 0, "Frames computed at once, 16 to 4096 (512)"},
+    {"--rate", NULL, "HZ", LOADING & ~PLAY, read_rate, 0, "The sample rate, 8000 to 192000 (48000)"},
+    {"--rate", NULL, "HZ", PLAY, read_rate, 0, "The sample rate, 8000 to 192000 (the device's)"},
+    {"--block", NULL, "FRAMES", OFFLINE, read_block, 0, "Frames computed at once, 16 to 4096 (512)"},
+    {"--block", NULL, "FRAMES", PLAY, read_block, 0,
+     "Frames computed at once, 16 to 4096 (the smallest from 128 that holds)"},
+    {"--block", NULL, "FRAMES[,FRAMES...]", BENCH_LATENCY, read_blocks, 0,
+     "Frames computed at once, 16 to 4096; a list sweeps (512)"},
     {"--seconds", NULL, "S", SOUNDING, read_seconds, 0, "The exact length of the sound"},
     {"--backend", NULL, "auto|cpu|cuda|reference", SOUNDING, read_backend, 0, "What computes the sound (auto)"},
     {"--threads", NULL, "N", SOUNDING, read_threads, 0, "CPU threads (chosen for the instrument)"},
     {"--instruction-set", NULL, "NAME", SOUNDING, read_instruction_set, 0,
      "The CPU's vector instructions, or scalar (the fastest that this processor has)"},
-    {"--midi-channels", NULL, "1,10", SOUNDING, read_midi_channels, 0, "The song's channels to play, from 1 (all)"},
-    {"--format", NULL, "float|pcm24|pcm16", RENDER, read_format, 0, "The samples in the file (float; pcm24 for FLAC)"},
+    {"--launch", NULL, "resident|buffer", LIVE, read_launch, 0,
+     "On a GPU, a kernel that stays or one for each buffer (resident, unless there is a display watchdog)"},
+    {"--device", NULL, "NAME", PLAY, read_device, 0, "The audio device, by number or part of its name (the default)"},
+    {"--midi", NULL, "NAME", PLAY, read_midi_port, 0,
+     "A MIDI port, by number or part of its name, or none; repeatable (all ports)"},
+    {"--osc", NULL, "[HOST:]PORT", PLAY, read_osc, 0, "Listens for OSC over UDP, on 127.0.0.1 without a HOST (off)"},
+    {"--program", NULL, "PRESET", PLAY, read_program, 0,
+     "A further preset, for MIDI programs 2, 3 and so on; repeatable"},
+    {"--midi-channels", NULL, "1,10", SOUNDING, read_midi_channels, 0, "The MIDI channels to play, from 1 (all)"},
+    {"--format", NULL, "float|pcm24|pcm16", RENDER | PLAY, read_format, 0, "The samples in the file (float; pcm24 for FLAC)"},
     {"--json", NULL, NULL, EVERY, NULL, offsetof(Options, json), "Prints the report as one JSON object"},
     {"--help", "-h", NULL, EVERY, NULL, offsetof(Options, help), "Prints this text"},
 };
@@ -50,12 +65,19 @@ static const Option OPTIONS[] = {
 
 static const Option *const OPTIONS_END = OPTIONS + sizeof OPTIONS / sizeof *OPTIONS;
 
-static const Option *find_option(const char *name)
+static bool is_called(const Option *option, const char *name)
 {
+    return strcmp(name, option->name) == 0 || (option->short_name && strcmp(name, option->short_name) == 0);
+}
+
+// The command's own row for that name; failing that, another command's.
+static const Option *find_option(const char *name, CommandBit command)
+{
+    const Option *found = NULL;
     for (const Option *option = OPTIONS; option < OPTIONS_END; option++)
-        if (strcmp(name, option->name) == 0 || (option->short_name && strcmp(name, option->short_name) == 0))
-            return option;
-    return NULL;
+        if (is_called(option, name) && (!found || (option->commands & command)))
+            found = option;
+    return found;
 }
 
 static TwStatus refuse_unknown(const char *name, CommandBit command, TwError *error)
@@ -75,7 +97,7 @@ static TwStatus read_option(Options *options, CommandBit command, const char *co
     const size_t length = strcspn(word, "=");
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)length, word);
-    const Option *option = find_option(name);
+    const Option *option = find_option(name, command);
     if (!option)
         return refuse_unknown(name, command, error);
     if (!(option->commands & command))
@@ -107,11 +129,14 @@ TwStatus options_parse(Options *options, CommandBit command, int n_words, const 
         .arguments = calloc(most, sizeof *options->arguments),
         .settings = calloc(most, sizeof *options->settings),
         .notes = calloc(most, sizeof *options->notes),
-        .rate = DEFAULT_RATE,
-        .engine.block = DEFAULT_BLOCK,
+        .programs = calloc(most, sizeof *options->programs),
+        .midi_ports = calloc(most, sizeof *options->midi_ports),
+        .rate = command == PLAY ? 0 : DEFAULT_RATE,
+        .engine.block = command == PLAY ? 0 : DEFAULT_BLOCK,
         .midi_channels = ALL_MIDI_CHANNELS,
     };
-    if (!options->arguments || !options->settings || !options->notes)
+    if (!options->arguments || !options->settings || !options->notes || !options->programs ||
+        !options->midi_ports)
         return TW_OUT_OF_MEMORY(error);
 
     TwStatus status = TW_OK;
@@ -132,6 +157,8 @@ void options_clear(Options *options)
     free(options->arguments);
     free(options->settings);
     free(options->notes);
+    free(options->programs);
+    free(options->midi_ports);
     *options = (Options){0};
 }
 

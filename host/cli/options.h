@@ -10,7 +10,15 @@ typedef enum CommandBit {
     INFO = 1 << 1,
     LIST_PRESETS = 1 << 2,
     BENCH_SPEED = 1 << 3,
+    PLAY = 1 << 8,
+    LIST_DEVICES = 1 << 9,
+    BENCH_LATENCY = 1 << 10,
 } CommandBit;
+
+enum {
+    MAX_SWEEP = 16,
+    MAX_HOST_NAME = 256,
+};
 
 // Every text points into the command line.
 typedef struct Options {
@@ -21,9 +29,19 @@ typedef struct Options {
     Note *notes;
     size_t n_notes;
     const char *input, *output;  // NULL if not given.
-    int rate;
-    double seconds;  // 0 if not given.
+    int rate;                    // In `play`, 0 if not given, as is engine.block.
+    double seconds;              // 0 if not given.
     TwEngineConfig engine;
+    int blocks[MAX_SWEEP];  // The list of `bench latency`; engine.block is its first.
+    size_t n_blocks;        // 0 if not given.
+    TwLaunch launch;
+    const char **programs;  // The presets for program changes, after the first.
+    size_t n_programs;
+    const char *device;       // NULL is the default.
+    const char **midi_ports;  // None means all.
+    size_t n_midi_ports;
+    char osc_host[MAX_HOST_NAME];  // Empty without --osc.
+    int osc_port;
     uint16_t midi_channels;  // Bit 0 is channel 1.
     TwSampleFormat format;
     bool json, help;
