@@ -295,6 +295,30 @@ TW_API TwStatus tw_live_status(const TwLive *live, TwError *error);
 // earlier, which takes a block or two. One thread may call it, beside the audio thread. [any]
 TW_API bool tw_live_picture(TwLive *live, int body, TwPicture *picture);
 
+// ---- Ways of ordering a GPU's sub-steps ----
+
+enum {
+    TW_SYNC_WAYS = 7
+};
+
+typedef struct TwSyncWay {
+    const char *name;
+    double seconds;   // For the whole buffer: the median of the repeats.
+    double error_db;  // The worst run's, against the reference; INFINITY if a sample is not finite.
+    bool correct;     // The error is within the report's limit.
+} TwSyncWay;
+
+typedef struct TwSyncReport {
+    char hardware[256];
+    int rate, n_points, n_frames, n_sub_steps;
+    double most_error_db;
+    TwSyncWay ways[TW_SYNC_WAYS];
+} TwSyncReport;
+
+// Computes one buffer of a struck string on the GPU in each way: once to warm up, then from 1 to 1,000 times
+// more. A way that is not `correct` is no failure of the call. [setup]
+TW_API TwStatus tw_time_sync_ways(int repeats, TwSyncReport *report, TwError *error);
+
 #ifdef __cplusplus
 }
 #endif
