@@ -26,6 +26,8 @@ static const Command COMMANDS[] = {
      "Lists the shipped presets"},
     {"bench speed", BENCH_SPEED, " [PRESET...] [SONG.mid]", 0, SIZE_MAX, check_bench_speed_usage, run_bench_speed,
      "Measures cell updates a second over 1 s of sound, beside a plain baseline"},
+    {"bench sync", BENCH_SYNC, "", 0, 0, NULL, run_bench_sync,
+     "Measures what each way of ordering a GPU's sub-steps costs, and checks its result"},
 };
 // clang-format on
 

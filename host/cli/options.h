@@ -10,6 +10,7 @@ typedef enum CommandBit {
     INFO = 1 << 1,
     LIST_PRESETS = 1 << 2,
     BENCH_SPEED = 1 << 3,
+    BENCH_SYNC = 1 << 4,
     PLAY = 1 << 8,
     LIST_DEVICES = 1 << 9,
     BENCH_LATENCY = 1 << 10,

@@ -17,3 +17,4 @@ set_target_properties(tautwave-cuda PROPERTIES
   CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
 target_compile_options(tautwave-cuda PRIVATE --fmad=false -ftz=true -lineinfo -Xcompiler=-Wall,-Wextra,-Wshadow
   $<$<BOOL:${TAUTWAVE_STRICT}>:--Werror=all-warnings>)
+add_subdirectory(sync)

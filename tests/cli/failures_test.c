@@ -55,6 +55,7 @@ static const char *const FAILING[][2] = {
     {"render wire.yaml song.mid -o song.wav", "same file as the input song.mid"},
     {"render wire.yaml -o wire.wav", "same file as the input wire.yaml"},
     {"bench speed --backend cuda --json", "no GPU"},
+    {"bench sync --json", "no GPU"},
     {"bench speed wire.yaml --note 60:100:5", "nothing to time"},
 };
 

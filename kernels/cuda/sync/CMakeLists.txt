@@ -1,0 +1,1 @@
+target_sources(tautwave-cuda PRIVATE timing.cu ways.cu)
