@@ -7,9 +7,9 @@ enum {
 };
 
 // The C0 controls, delete, and the C1 controls as UTF-8 writes them.
-static void blank_controls(unsigned char *text)
+void blank_controls(char *line)
 {
-    for (; *text; text++) {
+    for (unsigned char *text = (unsigned char *)line; *text; text++) {
         if (text[0] == 0xC2 && text[1] >= 0x80 && text[1] < 0xA0)
             text[0] = text[1] = ' ';
         else if (*text < ' ' || *text == 0x7F)
@@ -22,7 +22,7 @@ __attribute__((format(printf, 3, 0))) static void put_line(FILE *stream, const c
 {
     char line[MAX_LINE];
     vsnprintf(line, sizeof line, format, arguments);
-    blank_controls((unsigned char *)line);
+    blank_controls(line);
     fprintf(stream, "%s%s\n", prefix, line);
 }
 

@@ -9,5 +9,8 @@ __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 // One line on standard output.
 __attribute__((format(printf, 1, 2))) void print_line(const char *format, ...);
 
+// Turns control characters into spaces.
+void blank_controls(char *line);
+
 // "s" unless the count is 1.
 const char *plural(unsigned long long count);

@@ -44,6 +44,9 @@ Terminal *terminal_open(void);
 // Restores the terminal and repeats the latest messages on standard error. Takes NULL too.
 void terminal_close(Terminal *terminal);
 
+// Restores the terminal, if one is open, before _exit(). Any thread or signal handler may call it.
+void terminal_rescue(void);
+
 // Adds to the latest messages. With a NULL terminal it is say().
 __attribute__((format(printf, 2, 3))) void terminal_say(Terminal *terminal, const char *format, ...);
 

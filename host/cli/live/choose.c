@@ -1,0 +1,100 @@
+#include "host/cli/live/choose.h"
+
+#include "host/cli/live/advice.h"
+#include "host/cli/live/decide.h"
+#include "host/cli/live/trial.h"
+#include "host/cli/message.h"
+
+#include <sched.h>
+
+typedef struct Subject {
+    const TwInstrument *instrument;
+    Moment moment;
+} Subject;
+
+static TwStatus measure(void *context, TwLiveConfig config, double *load, TwError *error)
+{
+    const Subject *subject = context;
+    return trial_run(subject->instrument, &subject->moment, config, load, error);
+}
+
+static int count_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static Phrase name_result(TwEngineConfig config, double load)
+{
+    Phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.40s at %d frames took %.40s",
+             name_computer(config.backend, config.threads).text, config.block, name_load(load).text);
+    return phrase;
+}
+
+static Phrase name_trial(const Subject *subject, const Decision *decision)
+{
+    const size_t n_notes = subject->moment.n_notes;
+    Phrase phrase, played = {"noise"};
+    if (n_notes > 0)
+        snprintf(played.text, sizeof played.text, "%zu note%s", n_notes, plural(n_notes));
+    snprintf(phrase.text, sizeof phrase.text, "%.100s with %.30s",
+             name_result(decision->config.engine, decision->load).text, played.text);
+    return phrase;
+}
+
+static void explain_choice(const Subject *subject, const Decision *decision, char *reason)
+{
+    const Phrase trial = name_trial(subject, decision);
+    const char *room = decision->fit == FIT_ROOMY ? "room to spare" : "little room";
+    if (decision->first_load > 0)
+        snprintf(reason, CHOICE_TEXT, "%.140s, which leaves %s; %.100s", trial.text, room,
+                 name_result(decision->first.engine, decision->first_load).text);
+    else
+        snprintf(reason, CHOICE_TEXT, "%.140s, which leaves %s", trial.text, room);
+}
+
+static void explain_failure(const Subject *subject, const Decision *decision, int block, char *reason)
+{
+    const double excess = decision->load / roomy_load(decision->config.engine.backend);
+    // If the block was open, larger ones were tried for as long as they helped.
+    const Phrase advice = advise_shrinking(subject->instrument, (int)subject->moment.n_notes,
+                                           block > 0 ? block : TW_MAX_BLOCK, excess);
+    snprintf(reason, CHOICE_TEXT, "nothing holds: %.110s; %.260s%s%.110s", name_trial(subject, decision).text,
+             advice.text, *decision->no_gpu.message ? "; no GPU: " : "", decision->no_gpu.message);
+}
+
+static TwStatus choose(const ChoiceRequest *request, bool always_measure, Choice *choice, TwError *error)
+{
+    const TwInstrumentInfo info = tw_instrument_info(request->instrument);
+    Subject subject = {.instrument = request->instrument};
+    if (request->performance && request->performance->n_notes > 0)
+        moment_of_performance(&subject.moment, request->performance, info.rate);
+    else
+        moment_of_chord(&subject.moment, info);
+
+    const Question question = {request->config, count_cores(), always_measure, measure, &subject};
+    Decision decision;
+    const TwStatus status = decide(&question, &decision, error);
+    if (status)
+        return status;
+    *choice = (Choice){.config = decision.config, .holds = decision.fit != FIT_NONE};
+    if (decision.fit == FIT_NONE)
+        explain_failure(&subject, &decision, request->config.engine.block, choice->reason);
+    else if (decision.fit != FIT_UNMEASURED)
+        explain_choice(&subject, &decision, choice->reason);
+    return TW_OK;
+}
+
+TwStatus choose_live(const ChoiceRequest *request, Choice *choice, TwError *error)
+{
+    return choose(request, false, choice, error);
+}
+
+TwStatus choose_cpu_fallback(const ChoiceRequest *request, Choice *choice, TwError *error)
+{
+    ChoiceRequest on_cpu = *request;
+    on_cpu.config.engine.backend = TW_BACKEND_CPU;
+    on_cpu.config.launch = TW_LAUNCH_AUTO;
+    return choose(&on_cpu, true, choice, error);
+}

@@ -1,0 +1,101 @@
+#include "host/cli/live/moment.h"
+
+enum {
+    NOTE_OFF = 0x80,
+    NOTE_ON = 0x90,
+    CONTROL_CHANGE = 0xB0,
+    SUSTAIN = 64,
+    PEDAL_DOWN = 64,
+    CHORD_VELOCITY = 100,
+    COUNTS_PER_SECOND = 10,
+    BURSTS_PER_SECOND = 100,  // Notes closer than this are struck together.
+};
+
+static const uint64_t HELD = UINT64_MAX, PEDALLED = UINT64_MAX - 1;
+
+typedef struct Ringing {
+    uint64_t until[MIDI_CHANNELS][TW_KEYS];  // A frame, HELD or PEDALLED.
+    uint8_t velocity[MIDI_CHANNELS][TW_KEYS];
+    bool pedal[MIDI_CHANNELS];
+} Ringing;
+
+bool starts_note(TwEvent event)
+{
+    return (event.status & 0xF0) == NOTE_ON && event.data2 > 0;
+}
+
+static void add_note(Moment *moment, int channel, int key, uint8_t velocity)
+{
+    moment->notes[moment->n_notes++] = (TwEvent){0, (uint8_t)(NOTE_ON | channel), (uint8_t)key, velocity};
+}
+
+void moment_of_chord(Moment *moment, TwInstrumentInfo instrument)
+{
+    const size_t voices = instrument.voices > 0 ? (size_t)instrument.voices : 1;
+    moment->n_notes = 0;
+    for (int i = 0; instrument.default_key >= 0 && moment->n_notes < CHORD_NOTES && moment->n_notes < voices;
+         i++) {
+        const int key = instrument.default_key + (i % 2 ? -(i + 1) : i);
+        if (key >= 0 && key < TW_KEYS)
+            add_note(moment, 0, key, CHORD_VELOCITY);
+    }
+    moment->n_struck = moment->n_notes < CHORD_STRUCK ? moment->n_notes : CHORD_STRUCK;
+}
+
+// `faded` is the frame at which a note that is let go now has died away.
+static void follow(Ringing *ringing, TwEvent event, uint64_t faded)
+{
+    const int kind = event.status & 0xF0, channel = event.status & 0x0F;
+    uint64_t *until = ringing->until[channel];
+    if (starts_note(event)) {
+        until[event.data1] = HELD;
+        ringing->velocity[channel][event.data1] = event.data2;
+    } else if ((kind == NOTE_ON || kind == NOTE_OFF) && until[event.data1] == HELD) {
+        until[event.data1] = ringing->pedal[channel] ? PEDALLED : faded;
+    } else if (kind == CONTROL_CHANGE && event.data1 == SUSTAIN) {
+        ringing->pedal[channel] = event.data2 >= PEDAL_DOWN;
+        for (int key = 0; key < TW_KEYS && !ringing->pedal[channel]; key++)
+            if (until[key] == PEDALLED)
+                until[key] = faded;
+    }
+}
+
+static void keep_if_denser(Moment *densest, const Ringing *ringing, uint64_t frame)
+{
+    Moment now;
+    now.n_notes = now.n_struck = 0;
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++)
+        for (int key = 0; key < TW_KEYS; key++)
+            if (ringing->until[channel][key] > frame)
+                add_note(&now, channel, key, ringing->velocity[channel][key]);
+    if (now.n_notes > densest->n_notes)
+        *densest = now;
+}
+
+static size_t largest_burst(const Performance *performance, int rate)
+{
+    size_t largest = 0, size = 0;
+    for (size_t first = 0, i = 0; i < performance->n_events; i++) {
+        size += starts_note(performance->events[i]);
+        for (; performance->frames[i] - performance->frames[first] > (uint64_t)rate / BURSTS_PER_SECOND;
+             first++)
+            size -= starts_note(performance->events[first]);
+        largest = size > largest ? size : largest;
+    }
+    return largest;
+}
+
+void moment_of_performance(Moment *moment, const Performance *performance, int rate)
+{
+    const uint64_t slice = (uint64_t)rate / COUNTS_PER_SECOND;
+    Ringing ringing = {0};
+    moment->n_notes = 0;
+    for (size_t i = 0; i < performance->n_events; i++) {
+        const uint64_t frame = performance->frames[i];
+        follow(&ringing, performance->events[i], frame + (uint64_t)rate);
+        if (i + 1 == performance->n_events || performance->frames[i + 1] / slice != frame / slice)
+            keep_if_denser(moment, &ringing, frame);
+    }
+    const size_t burst = largest_burst(performance, rate);
+    moment->n_struck = burst < moment->n_notes ? burst : moment->n_notes;
+}

@@ -1,0 +1,37 @@
+#include "host/cli/live/stopwatch.h"
+
+#include "engine/error.h"
+#include "host/cli/progress.h"
+
+#include <sched.h>
+
+static const double PATIENCE_S = 60;
+
+TwStatus stopwatch_time(TwLive *live, Block block, Lap *lap, TwError *error)
+{
+    // A real callback would have returned by now, so the CPU's workers may have this core.
+    const bool shares_cores = tw_live_info(live).engine.backend != TW_BACKEND_CUDA;
+    float stereo[2 * TW_MAX_BLOCK];
+    *lap = (Lap){0};
+
+    const double start_s = clock_seconds();
+    tw_live_process(live, block.events, block.n_events, block.input, stereo, block.n_frames);
+    double now_s = clock_seconds();
+    for (bool busy = true; busy;) {
+        const double before_s = now_s;
+        busy = tw_live_busy(live);
+        if (busy && shares_cores)
+            sched_yield();
+        now_s = clock_seconds();
+        if (1e6 * (now_s - before_s) > STALL_US)
+            lap->stalled_us += 1e6 * (now_s - before_s);
+        if (busy && now_s - start_s > PATIENCE_S)
+            return TW_FAIL(error, TW_DEVICE_FAILED, "a block of %zu frames was not ready after %.0f s",
+                           block.n_frames, PATIENCE_S);
+    }
+    lap->time_us = 1e6 * (now_s - start_s);
+
+    for (TwBlockTime own; tw_live_take_time(live, &own);)
+        lap->own = own;
+    return tw_live_status(live, error);
+}
