@@ -1,12 +1,9 @@
 // Running one ordering again and again, against the host's clock.
+#include "kernels/clock.h"
+#include "kernels/cuda/gpu.cuh"
 #include "kernels/cuda/sync/ways.cuh"
 
-#include <chrono>
 #include <cstdio>
-
-#define TRY(call)                                                                                            \
-    if (const cudaError_t tried = (call); tried != cudaSuccess)                                              \
-    return tried
 
 struct Stopwatch {
     const TwSyncProblem *problem;
@@ -52,10 +49,10 @@ static cudaError_t time_run(Stopwatch &watch, TwSyncRun &run)
     TRY(cudaMemsetAsync(trial->output, 0xFF, sizeof run.output, watch.stream));
     TRY(cudaStreamSynchronize(watch.stream));
 
-    const auto began = std::chrono::steady_clock::now();
+    const double began_us = tw_clock_us();
     TRY(watch.replay ? cudaGraphLaunch(watch.replay, watch.stream) : launch(watch));
     TRY(cudaStreamSynchronize(watch.stream));
-    run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    run.seconds = (tw_clock_us() - began_us) / 1e6;
 
     TRY(cudaMemcpyAsync(run.output, trial->output, sizeof run.output, cudaMemcpyDeviceToHost, watch.stream));
     TRY(cudaMemcpyAsync(&watch.gave_up, &trial->scratch.gave_up, sizeof watch.gave_up, cudaMemcpyDeviceToHost,
