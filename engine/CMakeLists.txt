@@ -1,9 +1,10 @@
 add_subdirectory(preset)
 
 add_library(tautwave_engine OBJECT
-  backends.c engine.c module.c
+  backends.c call.c engine.c module.c orderings.c
   instrument/bodies.c instrument/describe.c instrument/grid.c instrument/instrument.c instrument/places.c
   instrument/routes.c
+  live/guard.c live/live.c live/viewer.c
   physics/clamped.c physics/exciter.c physics/footprint.c physics/model.c physics/modes.c physics/outline.c
   physics/spacing.c physics/tuning.c
   play/channels.c play/draft.c play/notes.c play/record.c play/ticks.c play/voices.c)

@@ -1,37 +1,12 @@
-// An engine: events and input go to the player, whose requests go to a back end.
-#include "engine/backends.h"
+// An engine whose host waits for each reply.
+#include "engine/engine.h"
+
 #include "engine/error.h"
-#include "engine/play/player.h"
 #include "engine/play/record.h"
-#include "kernels/attributes.h"
 #include "kernels/cpu/denormals.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define LOUDEST_INPUT 1e6F  // 120 dB over full scale, and far from overflowing a field.
-
-struct TwEngine {
-    const TwInstrument *instrument;
-    int n_input_channels;
-    TwPlan plan;
-    TwCounts reserve;  // What one more frame of events, and then finishing, can add to a request.
-    TwDraft *draft;
-    TwPlayer player;
-    TwChoice choice;
-    float *reply;
-    bool failed;
-    TwFault fault;
-};
-
-// What is left of one call.
-typedef struct Call {
-    const TwEvent *events, *events_end;
-    const float *input;
-    float *output;
-    size_t done, n_frames;
-} Call;
 
 const char *tw_version(void)
 {
@@ -92,9 +67,10 @@ static TwStatus start(TwEngine *engine, const TwEngineConfig *config, TwError *e
     if (status != TW_OK)
         return status;
     engine->draft = tw_draft_new(engine->instrument, engine->plan.max_frames, engine->plan.capacity);
-    engine->reply =
-        calloc((size_t)engine->plan.n_outputs * (size_t)engine->plan.max_frames, sizeof *engine->reply);
-    if (!engine->draft || !engine->reply ||
+    engine->reply.output =
+        calloc((size_t)engine->plan.n_outputs * (size_t)engine->plan.max_frames, sizeof(float));
+    engine->reply.broken = calloc((size_t)engine->plan.n_fields, 1);
+    if (!engine->draft || !engine->reply.output || !engine->reply.broken ||
         !tw_player_init(&engine->player, engine->instrument, engine->draft))
         return TW_OUT_OF_MEMORY(error);
     return tw_backend_start(engine->instrument, &engine->plan, config, &engine->choice, error);
@@ -132,7 +108,8 @@ void tw_engine_free(TwEngine *engine)
         engine->choice.backend->free(engine->choice.backend);
     tw_player_release(&engine->player);
     tw_draft_free(engine->draft);
-    free(engine->reply);
+    free(engine->reply.output);
+    free(engine->reply.broken);
     free(engine);
 }
 
@@ -146,113 +123,32 @@ TwCounters tw_engine_counters(const TwEngine *engine)
 {
     TwCounters counters = engine->player.counters;
     counters.frames = (uint64_t)engine->player.now;
-    counters.kernel_launches = engine->choice.backend->launches;
+    counters.kernel_launches = __atomic_load_n(&engine->choice.backend->launches, __ATOMIC_RELAXED);
     counters.silent = !tw_next_voice(&engine->player, NULL);
     return counters;
 }
 
-static float bounded(float sample)
-{
-    if (fabsf(sample) <= LOUDEST_INPUT)
-        return sample;
-    return isfinite(sample) ? copysignf(LOUDEST_INPUT, sample) : 0;
-}
-
-// What one of n takers gets of a frame of input.
-static float take_channel(const TwEngine *engine, const float *frame, int taker, int n_takers)
-{
-    const int n_channels = engine->n_input_channels;
-    const int first = n_takers == 1 || n_channels == 1 ? 0 : taker;
-    const int end = n_takers == 1 ? n_channels : first + 1;
-    float sum = 0;
-    for (int c = first; c < end && c < n_channels; c++)
-        sum += bounded(frame[c]);
-    return sum / (float)(end - first);
-}
-
-static const float *input_at(const TwEngine *engine, const Call *call, int frame)
-{
-    return call->input && engine->n_input_channels > 0
-               ? call->input + (call->done + (size_t)frame) * (size_t)engine->n_input_channels
-               : NULL;
-}
-
-static void take_input(TwEngine *engine, const float *input, float *first)
-{
-    for (int i = 0; i < engine->plan.n_inputs; i++) {
-        const float sample = input ? take_channel(engine, input, i, engine->plan.n_inputs) : 0;
-        first[i * engine->plan.max_frames] = sample;
-        if (sample != 0)
-            tw_player_hear(&engine->player);
-    }
-}
-
-static void play_events(TwEngine *engine, Call *call, size_t frame)
-{
-    tw_player_tick(&engine->player);
-    for (; call->events < call->events_end && call->events->frame <= frame; call->events++)
-        tw_play_event(&engine->player, *call->events);
-}
-
-static const TwRequest *make_request(TwEngine *engine, Call *call)
-{
-    TwPlayer *player = &engine->player;
-    TwRequest *request = tw_draft_begin(engine->draft, player->now);
-    const size_t left = call->n_frames - call->done;
-    const int most = left < (size_t)engine->plan.max_frames ? (int)left : engine->plan.max_frames;
-    int frame = 0;
-    for (bool changed = false; frame < most; frame++, player->now++) {
-        if (changed && !tw_draft_has_room(engine->draft, engine->reserve))
-            break;
-        const int n_spans = request->count.spans;
-        if (player->now == player->next_tick ||
-            (call->events < call->events_end && call->events->frame <= call->done + (size_t)frame))
-            play_events(engine, call, call->done + (size_t)frame);
-        take_input(engine, input_at(engine, call, frame), request->input + frame);
-        changed = request->count.spans != n_spans;
-    }
-    TW_EACH_VOICE (voice, player)
-        tw_voice_cut(player, voice);
-    tw_draft_finish(engine->draft, frame, player->n_slots);
-    while (player->n_slots > 0 && !player->voices[player->n_slots - 1].bodies)
-        player->n_slots--;
-    return request;
-}
-
 // Adding 0 turns -0, which depends on what was mixed, into 0.
-static void give_output(const TwEngine *engine, const Call *call, int n_frames)
+static void give_output(const TwEngine *engine, const TwCall *call, int n_frames, float *output)
 {
     const int n_outputs = engine->plan.n_outputs;
-    const float dry_gain = engine->instrument->dry_gain;
-    float *output = call->output + call->done * (size_t)n_outputs;
-    for (int frame = 0; frame < n_frames; frame++) {
-        const float *dry = dry_gain != 0 ? input_at(engine, call, frame) : NULL;
+    for (int frame = 0; frame < n_frames; frame++)
         for (int c = 0; c < n_outputs; c++)
-            *output++ = engine->reply[c * engine->plan.max_frames + frame] +
-                        (dry ? dry_gain * take_channel(engine, dry, c, n_outputs) : 0) + 0.0F;
-    }
+            *output++ = engine->reply.output[c * engine->plan.max_frames + frame] +
+                        tw_call_dry(engine, call, frame, c, n_outputs) + 0.0F;
 }
 
-static bool in_order(const TwEvent *events, size_t n_events, size_t n_frames)
-{
-    for (size_t i = 0; i < n_events; i++)
-        if (!events || (events[i].frame >= n_frames && events[i].frame > 0) ||
-            (i > 0 && events[i].frame < events[i - 1].frame))
-            return false;
-    return true;
-}
-
-static void render(TwEngine *engine, Call *call)
+static void render(TwEngine *engine, TwCall *call, float *output)
 {
     TwBackend *backend = engine->choice.backend;
     const uint64_t mode = tw_float_mode();
     tw_set_float_mode(TW_AUDIO_FLOAT_MODE);
     if (call->n_frames == 0)
-        play_events(engine, call, 0);
+        tw_call_play(engine, call, 0);
     while (call->done < call->n_frames && !engine->failed) {
-        const TwRequest *request = make_request(engine, call);
+        const TwRequest *request = tw_call_request(engine, call);
         engine->failed = !backend->run(backend, request, engine->reply, &engine->fault);
-        give_output(engine, call, request->n_frames);
+        give_output(engine, call, request->n_frames, output + call->done * (size_t)engine->plan.n_outputs);
         call->done += (size_t)request->n_frames;
     }
     tw_set_float_mode(mode);
@@ -263,10 +159,10 @@ TwStatus tw_engine_render(TwEngine *engine, const TwEvent *events, size_t n_even
 {
     if (!engine || (!output && n_frames > 0))
         return TW_FAIL(error, TW_BAD_ARGUMENT, "rendering needs an engine and somewhere to put the output");
-    const bool usable = in_order(events, n_events, n_frames);
+    TwCall call;
+    const bool usable = tw_call_begin(&call, events, n_events, input, n_frames);
     if (usable)
-        render(engine,
-               &(Call){events, n_events > 0 ? events + n_events : events, input, output, 0, n_frames});
+        render(engine, &call, output);
     if (usable && !engine->failed)
         return TW_OK;
     if (n_frames > 0)

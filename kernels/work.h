@@ -13,6 +13,7 @@ enum {
     TW_MAX_STRIKES = 16,    // Mallets in flight at one field.
     TW_WARP_POINTS = 512,   // The longest string that a GPU warp holds, with its ends.
     TW_BLOCK_POINTS = 128,  // The widest surface that a GPU block holds, with its edges.
+    TW_VIEW_POINTS = 96,    // Along one axis of a picture.
     TW_NONE = -1,
 };
 
@@ -148,9 +149,16 @@ typedef struct TwStage {
     int first_island, n_islands;
 } TwStage;
 
+// A picture of a field's velocity as a request leaves it. There is none if its width is 0.
+typedef struct TwView {
+    int field, grid;
+    int width, height;
+} TwView;
+
 typedef struct TwRequest {
     int64_t time;  // Of frame 0.
     int n_frames;  // From 1 to the plan's max_frames.
+    TwView view;
     TwCounts count;
     TwStage *stages;
     TwIsland *islands;
@@ -162,3 +170,30 @@ typedef struct TwRequest {
     TwCoupling *couplings;
     float *input;  // [n_inputs][max_frames]
 } TwRequest;
+
+// The lists of a request, which TwCounts counts.
+#define TW_EACH_LIST(DO)                                                                                     \
+    DO(stages) DO(islands) DO(tasks) DO(spans) DO(strikes) DO(wires) DO(sends) DO(couplings)
+
+// The point of a grid's axis that point `index` of a picture's shows.
+#define TW_VIEWED_POINT(index, picture_points, grid_points)                                                  \
+    ((2 * (index) + 1) * (grid_points) / (2 * (picture_points)))
+
+// ---- A reply ----
+
+typedef struct TwReply {
+    float *output;    // [n_outputs][max_frames]
+    uint8_t *broken;  // For each field: set to 1 if a tap of it was not finite, and otherwise left alone.
+    float *picture;   // By rows, if the request has a view.
+} TwReply;
+
+typedef enum TwFaultKind {
+    TW_FAULT_MEMORY,
+    TW_FAULT_NO_DEVICE,
+    TW_FAULT_DEVICE,
+} TwFaultKind;
+
+typedef struct TwFault {
+    TwFaultKind kind;
+    char message[256];
+} TwFault;

@@ -17,6 +17,7 @@ typedef struct Round {
     TwMalletState *mallets_after;         // and the one that owns it stores it.
     TwReal *signals;                      // The task's first.
     ptrdiff_t signal_stride;
+    uint8_t *broken;  // The field's flag.
 } Round;
 
 // A port within one band.
@@ -177,6 +178,9 @@ static void advance_band(const Round *round, int index, Bench bench)
     else
         run_frames(TW_SOLID_MEMBRANE, false, round, rows, &ports);
 
+    for (int i = 0; i < ports.n_taps; i++)
+        if (!isfinite(ports.taps[i].signal[round->end - 1]))
+            __atomic_store_n(round->broken, 1, __ATOMIC_RELAXED);
     for (int i = 0; i < ports.n_flights; i++)
         if (owns(band, ports.flights[i].touch.port))
             round->mallets_after[ports.flights[i].strike->state] = ports.flights[i].state;

@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/advance.h"
 #include "kernels/cpu/pool.h"
+#include "kernels/cpu/relay.h"
 #include "kernels/schemes/mix.h"
 #include "kernels/schemes/spring.h"
 
@@ -28,6 +29,7 @@ typedef struct Cpu {
     TwReal *signals, *springs;
     ptrdiff_t signal_stride;
     const TwRequest *request;
+    uint8_t *broken;
     const TwIsland *islands;  // Of the stage that is running.
 } Cpu;
 
@@ -118,7 +120,8 @@ static void run_task(const Cpu *cpu, const TwTask *task, int begin, int end, int
                              .mallets_before = field->mallets,
                              .mallets_after = field->mallets,
                              .signals = signal_of(cpu, task->first_signal),
-                             .signal_stride = cpu->signal_stride};
+                             .signal_stride = cpu->signal_stride,
+                             .broken = &cpu->broken[task->field]};
         if (round.mesh->n_bands > 1)
             advance_bands(cpu, round);
         else
@@ -206,12 +209,13 @@ static void run_stage(Cpu *cpu, TwStage stage)
             island_job(cpu, i, 0);
 }
 
-static bool run(TwBackend *backend, const TwRequest *request, float *output, TwFault *fault)
+static bool run(TwBackend *backend, const TwRequest *request, TwReply reply, TwFault *fault)
 {
     (void)fault;
     Cpu *cpu = (Cpu *)backend;
     const TwPlan *plan = cpu->plan;
     cpu->request = request;
+    cpu->broken = reply.broken;
     for (int c = 0; c < plan->n_inputs; c++)
         for (int frame = 0; frame < request->n_frames; frame++)
             signal_of(cpu, c)[frame] = request->input[c * plan->max_frames + frame];
@@ -220,9 +224,24 @@ static bool run(TwBackend *backend, const TwRequest *request, float *output, TwF
     for (int c = 0; c < plan->n_outputs; c++) {
         mix(cpu, &request->wires[c], 0, request->n_frames);
         for (int frame = 0; frame < request->n_frames; frame++)
-            output[c * plan->max_frames + frame] = (float)signal_of(cpu, request->wires[c].signal)[frame];
+            reply.output[c * plan->max_frames + frame] =
+                (float)signal_of(cpu, request->wires[c].signal)[frame];
     }
+    const TwView view = request->view;
+    if (view.width > 0)
+        take_picture(&cpu->meshes[view.grid], cpu->fields[view.field].cells, view, reply.picture);
     return true;
+}
+
+static const TwFault exhausted = {TW_FAULT_MEMORY, "out of memory or threads"};
+
+static TwRing *open_ring(TwBackend *backend, TwService service, TwFault *fault)
+{
+    (void)service;
+    TwRing *ring = tw_relay_open(backend, ((Cpu *)backend)->plan);
+    if (!ring)
+        *fault = exhausted;
+    return ring;
 }
 
 static void cpu_free(TwBackend *backend)
@@ -307,11 +326,12 @@ TwBackend *TW_CPU_NEW(const TwPlan *plan, int threads, TwFault *fault)
 {
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (cpu) {
-        *cpu = (Cpu){.backend = {.run = run, .free = cpu_free, .threads = threads}, .plan = plan};
+        *cpu = (Cpu){.backend = {.run = run, .open_ring = open_ring, .free = cpu_free, .threads = threads},
+                     .plan = plan};
         if (allocate(cpu))
             return &cpu->backend;
         cpu_free(&cpu->backend);
     }
-    *fault = (TwFault){TW_FAULT_MEMORY, "out of memory or threads"};
+    *fault = exhausted;
     return NULL;
 }

@@ -133,3 +133,17 @@ static void refresh_halos(const Mesh *mesh, TwCells *field, int index)
                    (size_t)(end - first) * n * sizeof(TwCells));
     }
 }
+
+static void take_picture(const Mesh *mesh, const TwCells *field, TwView view, float *picture)
+{
+    for (int j = 0, index = 0; j < view.height; j++) {
+        const int y = TW_VIEWED_POINT(j, view.height, mesh->grid->height);
+        while (y >= band_of(mesh, index).core_end)
+            index++;
+        const TwCells *velocity = field + (2 * (size_t)index + 1) * plane_cells(mesh);
+        const TwReal *row =
+            (const TwReal *)(velocity + (ptrdiff_t)(y - band_of(mesh, index).first) * mesh->n_vectors);
+        for (int i = 0; i < view.width; i++)
+            *picture++ = (float)row[offset_in_row(mesh, TW_VIEWED_POINT(i, view.width, mesh->grid->width))];
+    }
+}

@@ -1,11 +1,9 @@
 #include "kernels/cpu/pool.h"
 
 #include "kernels/cpu/denormals.h"
+#include "kernels/worker.h"
 
-#include <pthread.h>
 #include <sched.h>
-#include <semaphore.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -17,7 +15,8 @@ enum {
 
 typedef struct Worker {
     TwPool *pool;
-    pthread_t thread;
+    TwWorker thread;
+    atomic_bool asleep;
     int index;
 } Worker;
 
@@ -29,9 +28,6 @@ struct TwPool {
     int n_jobs;
 
     atomic_int unclaimed, unfinished;
-    atomic_int sleepers;
-    atomic_bool stopping;
-    sem_t alarm;
     int n_workers;
     Worker workers[];
 };
@@ -51,18 +47,18 @@ static bool run_one(TwPool *pool, int worker)
 
 static void *work(void *argument)
 {
-    const Worker *worker = argument;
+    Worker *worker = argument;
     TwPool *pool = worker->pool;
     tw_set_float_mode(TW_AUDIO_FLOAT_MODE);
-    for (int idle = 0; !atomic_load(&pool->stopping);) {
+    for (int idle = 0; !tw_worker_stopping(&worker->thread);) {
         if (run_one(pool, worker->index)) {
             idle = 0;
         } else if (++idle < PATIENCE) {
             sched_yield();
         } else {
             // A run that starts just now goes without this worker.
-            atomic_fetch_add(&pool->sleepers, 1);
-            sem_wait(&pool->alarm);
+            atomic_store(&worker->asleep, true);
+            tw_worker_sleep(&worker->thread);
             idle = 0;
         }
     }
@@ -74,36 +70,24 @@ TwPool *tw_pool_new(int n_threads)
     TwPool *pool = calloc(1, sizeof *pool + (size_t)n_threads * sizeof(Worker));
     if (!pool)
         return NULL;
-    sem_init(&pool->alarm, 0, 0);
-
-    // Signals are the host's business: workers inherit a full mask.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     for (; pool->n_workers < n_threads - 1; pool->n_workers++) {
         Worker *worker = &pool->workers[pool->n_workers];
-        *worker = (Worker){.pool = pool, .index = pool->n_workers + 1};
-        if (pthread_create(&worker->thread, NULL, work, worker) != 0)
-            break;
+        worker->pool = pool;
+        worker->index = pool->n_workers + 1;
+        if (!tw_worker_start(&worker->thread, work, worker)) {
+            tw_pool_free(pool);
+            return NULL;
+        }
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-
-    if (pool->n_workers == n_threads - 1)
-        return pool;
-    tw_pool_free(pool);
-    return NULL;
+    return pool;
 }
 
 void tw_pool_free(TwPool *pool)
 {
     if (!pool)
         return;
-    atomic_store(&pool->stopping, true);
     for (int i = 0; i < pool->n_workers; i++)
-        sem_post(&pool->alarm);
-    for (int i = 0; i < pool->n_workers; i++)
-        pthread_join(pool->workers[i].thread, NULL);
-    sem_destroy(&pool->alarm);
+        tw_worker_stop(&pool->workers[i].thread);
     free(pool);
 }
 
@@ -114,10 +98,9 @@ void tw_pool_run(TwPool *pool, TwJob *job, void *context, int n_jobs)
     pool->n_jobs = n_jobs;
     atomic_store(&pool->unfinished, n_jobs);
     atomic_store(&pool->unclaimed, n_jobs);
-    for (int wanted = n_jobs - 1; wanted > 0 && atomic_load(&pool->sleepers) > 0; wanted--) {
-        atomic_fetch_sub(&pool->sleepers, 1);
-        sem_post(&pool->alarm);
-    }
+    for (int i = 0; i < pool->n_workers && i < n_jobs - 1; i++)
+        if (atomic_load(&pool->workers[i].asleep) && atomic_exchange(&pool->workers[i].asleep, false))
+            tw_worker_wake(&pool->workers[i].thread);
     while (run_one(pool, 0)) {
     }
     while (atomic_load(&pool->unfinished) > 0)

@@ -23,6 +23,7 @@ struct Visit {
     TwMalletState *mallets_after;
     float *signals;  // The task's first.
     int signal_stride;
+    uint8_t *broken;  // The field's flag in the reply.
 };
 
 // Slots and patches are described in ports.cuh.
@@ -43,6 +44,13 @@ struct TeamState {
     int n_slots;
 };
 
+// What the thread that talks to the host keeps.
+struct Doorman {
+    uint64_t launched_ns, began_ns;
+    uint32_t first, next;  // Requests, by number.
+    TwLetter letter;       // Its size is 0 when it is time to leave.
+};
+
 // Warps that hold strings and a block that holds a surface take turns.
 struct Arena {
     union {
@@ -50,12 +58,19 @@ struct Arena {
         WarpMemory warps[WARPS];
     };
     TeamState teams[WARPS];
+    Buffer buffer;
+    Doorman doorman;
 };
 
 static __device__ __forceinline__ Arena &arena()
 {
     extern __shared__ float4 shared_memory[];
     return *reinterpret_cast<Arena *>(shared_memory);
+}
+
+static __device__ __forceinline__ const TwRequest &request()
+{
+    return arena().buffer.request;
 }
 
 // Read afresh at each use. Otherwise the compiler works out every kind of tile's offsets before the kernel's

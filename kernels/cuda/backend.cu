@@ -1,109 +1,32 @@
-// The CUDA back end: its memory, and for each buffer one copy, one launch and one wait.
-#include "kernels/backend.h"
-#include "kernels/cuda/meshes.cuh"
+// The CUDA back end: finding a device, and giving an instrument its memory there.
+#include "kernels/cuda/gpu.cuh"
 #include "kernels/cuda/plain.cuh"
-#include "kernels/cuda/schedule.cuh"
 
-#include <cstdio>
 #include <cstdlib>
-#include <new>
 
-#define TRY(call)                                                                                            \
-    do {                                                                                                     \
-        const cudaError_t tried = (call);                                                                    \
-        if (tried != cudaSuccess)                                                                            \
-            return tried;                                                                                    \
-    } while (0)
+std::atomic<int> n_gpu_backends;
 
-struct Gpu : TwBackend {
-    const TwPlan *plan;
-    cudaDeviceProp properties;
-    cudaStream_t stream;
-    int n_blocks;
-    Parcel state;    // What the kernel writes.
-    Parcel tables;   // What it only reads.
-    Parcel request;  // Its host side is page-locked.
-    float *reply;    // Host memory that the kernel writes.
-    std::vector<Mesh> meshes;
-    std::vector<Field> fields;
-    Schedule schedule;
-    Launch launch;
-};
-
-static bool succeeded(const Gpu &gpu, cudaError_t error, TwFault *fault)
+static bool run(TwBackend *backend, const TwRequest *request, TwReply reply, TwFault *fault)
 {
-    if (error == cudaSuccess)
-        return true;
-    const bool memory = error == cudaErrorMemoryAllocation;
-    fault->kind = memory ? TW_FAULT_MEMORY : TW_FAULT_DEVICE;
-    if (memory)
-        snprintf(fault->message, sizeof fault->message,
-                 "the instrument needs %.0f MB, more than is free on the %.80s; use fewer voices or cells",
-                 static_cast<double>(gpu.state.size + gpu.tables.size) / 1e6, gpu.properties.name);
-    else
-        snprintf(fault->message, sizeof fault->message, "the %.80s failed: %s", gpu.properties.name,
-                 cudaGetErrorString(error));
-    cudaGetLastError();
-    return false;
+    const Gpu &gpu = *static_cast<Gpu *>(backend);
+    return succeeded(gpu, gpu_run(gpu.ring, *request, reply), fault);
 }
 
-// Host memory runs out only during set-up.
-template <typename Action>
-static cudaError_t guarded(Action action)
+static cudaError_t replace_ring(Gpu &gpu, TwService service, TwRing **ring)
 {
-    try {
-        return action();
-    } catch (const std::bad_alloc &) {
-        return cudaErrorMemoryAllocation;
-    }
+    int watchdog = 0;
+    TRY(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, 0));
+    gpu.ring->close(gpu.ring);
+    gpu.ring = nullptr;
+    return gpu_open_ring(gpu, TW_RING_SLOTS,
+                         service == TW_SERVE_RESIDENT || (service == TW_SERVE_AS_SAFE && !watchdog), ring);
 }
 
-static void pack_request(Gpu &gpu, const TwRequest &request, size_t n_crews, size_t n_jobs)
-{
-    Parcel &parcel = gpu.request;
-    Launch &launch = gpu.launch;
-    const TwCounts &count = request.count;
-    parcel.size = 0;
-    launch.request = {
-        request.time,
-        request.n_frames,
-        count,
-        nullptr,
-        parcel.add(request.islands, count.islands),
-        parcel.add(request.tasks, count.tasks),
-        parcel.add(request.spans, count.spans),
-        parcel.add(request.strikes, count.strikes),
-        parcel.add(request.wires, count.wires),
-        parcel.add(request.sends, count.sends),
-        parcel.add(request.couplings, count.couplings),
-        parcel.add(request.input, static_cast<size_t>(gpu.plan->n_inputs) * gpu.plan->max_frames)};
-    launch.stages = parcel.add(gpu.schedule.stages.data(), count.stages);
-    launch.crews = parcel.add(gpu.schedule.crews.data(), n_crews);
-    launch.jobs = parcel.add(gpu.schedule.jobs.data(), n_jobs);
-}
-
-static cudaError_t compute(Gpu &gpu, const TwRequest &request)
-{
-    schedule_request(gpu.schedule, request);
-    pack_request(gpu, request, gpu.schedule.crews.size(), gpu.schedule.jobs.size());
-    TRY(cudaMemcpyAsync(gpu.request.device, gpu.request.host, gpu.request.size, cudaMemcpyHostToDevice,
-                        gpu.stream));
-    TRY(kernel_start(gpu.launch, gpu.n_blocks, gpu.stream));
-    gpu.launches++;
-    return cudaStreamSynchronize(gpu.stream);
-}
-
-static bool run(TwBackend *backend, const TwRequest *request, float *output, TwFault *fault)
+static TwRing *open_ring(TwBackend *backend, TwService service, TwFault *fault)
 {
     Gpu &gpu = *static_cast<Gpu *>(backend);
-    const size_t n_bytes = sizeof(float) * gpu.plan->n_outputs * gpu.plan->max_frames;
-    if (request->count.tasks == 0) {
-        memset(output, 0, n_bytes);
-        return true;
-    }
-    const cudaError_t error = compute(gpu, *request);
-    memcpy(output, gpu.reply, n_bytes);
-    return succeeded(gpu, error, fault);
+    TwRing *ring = nullptr;
+    return succeeded(gpu, replace_ring(gpu, service, &ring), fault) ? ring : nullptr;
 }
 
 static bool time_plain_step(TwBackend *backend, const int *grids, int n_grids, double for_seconds,
@@ -121,14 +44,14 @@ static bool time_plain_step(TwBackend *backend, const int *grids, int n_grids, d
 static void gpu_free(TwBackend *backend)
 {
     Gpu *gpu = static_cast<Gpu *>(backend);
+    if (gpu->ring)
+        gpu->ring->close(gpu->ring);
     cudaFree(gpu->state.device);
     cudaFree(gpu->tables.device);
-    cudaFree(gpu->request.device);
-    cudaFreeHost(gpu->request.host);
-    cudaFreeHost(gpu->reply);
     if (gpu->stream)
         cudaStreamDestroy(gpu->stream);
     delete gpu;
+    n_gpu_backends--;
 }
 
 static void lay_out(Gpu &gpu)
@@ -145,6 +68,7 @@ static void lay_out(Gpu &gpu)
     launch.fields = gpu.tables.add(gpu.fields.data(), gpu.fields.size());
     launch.signals = gpu.state.reserve<float>(static_cast<size_t>(plan.n_signals) * plan.max_frames);
     launch.springs = gpu.state.reserve<float>(plan.n_springs);
+    launch.go = gpu.state.reserve<int>(1);
     launch.signal_stride = plan.max_frames;
     launch.n_inputs = plan.n_inputs;
     launch.n_outputs = plan.n_outputs;
@@ -170,26 +94,14 @@ static cudaError_t allocate_instrument(Gpu &gpu)
     return cudaStreamSynchronize(gpu.stream);
 }
 
-static cudaError_t allocate_buffers(Gpu &gpu)
-{
-    const TwPlan &plan = *gpu.plan;
-    schedule_prepare(gpu.schedule, plan, gpu.meshes.data(), gpu.fields.data());
-    TwRequest largest = {};
-    largest.count = plan.capacity;
-    pack_request(gpu, largest, gpu.schedule.crews.capacity(), gpu.schedule.jobs.capacity());
-    TRY(cudaMalloc(&gpu.request.device, gpu.request.size));
-    TRY(cudaMallocHost(&gpu.request.host, gpu.request.size));
-    TRY(cudaHostAlloc(&gpu.reply, sizeof(float) * plan.n_outputs * plan.max_frames, cudaHostAllocMapped));
-    return cudaHostGetDevicePointer(&gpu.launch.output, gpu.reply, 0);
-}
-
 static int setting(const char *name)
 {
     const char *text = getenv(name);
     return text ? static_cast<int>(strtol(text, nullptr, 10)) : 0;
 }
 
-// Tests of ordering run the kernel on fewer blocks, and make blocks late. Neither may change a bit.
+// Tests of ordering run the kernel on fewer blocks, and make blocks late. Neither may change a bit. Tests of
+// faults make it crash.
 static cudaError_t start(Gpu &gpu)
 {
     TRY(cudaGetDeviceProperties(&gpu.properties, 0));
@@ -198,10 +110,12 @@ static cudaError_t start(Gpu &gpu)
     TRY(kernel_prepare(&gpu.n_blocks));
     const int n_blocks = setting("TAUTWAVE_GPU_BLOCKS");
     gpu.n_blocks = n_blocks > 0 ? tw_min(n_blocks, gpu.n_blocks) : gpu.n_blocks;
-    gpu.launch.jitter = setting("TAUTWAVE_GPU_JITTER_NS");
+    gpu.launch.jitter_ns = setting("TAUTWAVE_GPU_JITTER_NS");
+    gpu.launch.fail_at = setting("TAUTWAVE_GPU_FAIL_AFTER");
     TRY(cudaStreamCreateWithFlags(&gpu.stream, cudaStreamNonBlocking));
     TRY(allocate_instrument(gpu));
-    return allocate_buffers(gpu);
+    schedule_prepare(gpu.schedule, *gpu.plan, gpu.meshes.data(), gpu.fields.data());
+    return gpu_open_ring(gpu, 1, false, &gpu.ring);
 }
 
 static bool uncrowded(const Gpu &gpu, TwFault *fault)
@@ -233,8 +147,9 @@ extern "C" __attribute__((visibility("default"))) TwBackend *TW_CUDA_ENTRY(const
         *fault = {TW_FAULT_MEMORY, "out of memory"};
         return nullptr;
     }
-    static_cast<TwBackend &>(*gpu) = {run, time_plain_step, gpu_free, gpu->properties.name, 1, 0};
+    static_cast<TwBackend &>(*gpu) = {run, open_ring, time_plain_step, gpu_free, gpu->properties.name, 1, 0};
     gpu->plan = plan;
+    n_gpu_backends++;
     if (succeeded(*gpu, guarded([&] { return start(*gpu); }), fault) && uncrowded(*gpu, fault))
         return gpu;
     gpu_free(gpu);

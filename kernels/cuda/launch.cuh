@@ -1,7 +1,8 @@
-// What one launch of the kernel is given. All pointers are the device's.
+// What the kernel is given, at its launch and for each buffer. All pointers are as the device sees them.
 #pragma once
 
 #include "kernels/halo.h"
+#include "kernels/ring.h"
 
 #include <cuda_runtime.h>
 
@@ -72,6 +73,7 @@ struct Mesh {
     bool crowded;  // Some tile has too many quads under ports, so it cannot run.
     int tiles_across, tiles_down;
     int width, height;
+    int margin_left, margin_top;
     TwHalo halo;
     const int *patterns;  // For each row, where its mobilities start. Its edges follow them.
     const float *coefficients;
@@ -132,19 +134,34 @@ struct Stage {
     Range block_islands;  // Crews too.
 };
 
+// The head of a packed request. The lists follow it.
+struct Buffer {
+    TwRequest request;  // Without its stages.
+    const Stage *stages;
+    const Crew *crews;
+    const Job *jobs;
+    TwReply reply;        // In host memory.
+    const float *viewed;  // Velocities of the request's view, from the grid's first point.
+    int viewed_pitch, viewed_width, viewed_height;
+};
+
 struct Launch {
     const Mesh *meshes;
     const Field *fields;
     float *signals, *springs;
     int signal_stride;
     int n_inputs, n_outputs;
-    int jitter;  // For tests: blocks dawdle by turns.
 
-    TwRequest request;  // Without its stages.
-    const Stage *stages;
-    const Crew *crews;
-    const Job *jobs;
-    float *output;
+    TwMailbox *mailbox;    // In host memory,
+    const char *requests;  // as is the ring's circle.
+    char *inbox;           // The request in hand.
+    int *go;               // Whether there is one.
+    uint64_t
+        lease_ns;  // How long the kernel may stay for more. With 0 it takes one request, if there is one.
+
+    // For tests: blocks dawdle by turns, and the kernel crashes at a request.
+    int jitter_ns;
+    uint32_t fail_at;
 };
 
 // A round is the frames of one span that a field's tiles take between two exchanges.

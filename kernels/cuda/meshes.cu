@@ -147,6 +147,8 @@ Mesh make_mesh(const TwGrid &grid, int n_blocks, Parcel &tables)
     const Cover down = cover(grid.height, tile_height(mesh.tiling), mesh.halo.depth);
     mesh.tiles_across = across.tiles;
     mesh.tiles_down = down.tiles;
+    mesh.margin_left = across.margin;
+    mesh.margin_top = down.margin;
     mesh.width = across.points;
     mesh.height = down.points;
     add_common_patterns(add_coefficients(grid, across, down, mesh, tables), mesh, tables);

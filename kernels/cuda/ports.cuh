@@ -222,6 +222,8 @@ struct Ports {
                 const float sum = read(port, patch(tw_min(frame, n_frames - 1)));
                 if (frame < n_frames && T::rank() % PORT_LANES == 0)
                     signal[frame] = sum;
+                if (!isfinite(sum) && T::rank() == 0)
+                    *global(visit.broken) = 1;
             }
         }
     }

@@ -12,8 +12,8 @@ struct Round {
 static __device__ __forceinline__ Round round_by_number(const Launch &launch, const TwTask &task, int number)
 {
     int left = number;
-    for (int i = task.first_span; i != TW_NONE; i = launch.request.spans[i].next) {
-        const TwSpan &span = launch.request.spans[i];
+    for (int i = task.first_span; i != TW_NONE; i = global(request().spans)[i].next) {
+        const TwSpan &span = global(request().spans)[i];
         const int steps = steps_in_a_round(launch.meshes[span.grid], span), begin = span.begin + left * steps;
         if (begin < span.end)
             return {i, begin, tw_min(begin + steps, span.end), number};
@@ -22,11 +22,11 @@ static __device__ __forceinline__ Round round_by_number(const Launch &launch, co
     return {TW_NONE, 0, 0, 0};
 }
 
-static __device__ __forceinline__ Round round_by_frame(const Launch &launch, const TwTask &task, int frame)
+static __device__ __forceinline__ Round round_by_frame(const TwTask &task, int frame)
 {
     int earlier = 0;
-    for (int i = task.first_span; i != TW_NONE; i = launch.request.spans[i].next) {
-        const TwSpan &span = launch.request.spans[i];
+    for (int i = task.first_span; i != TW_NONE; i = global(request().spans)[i].next) {
+        const TwSpan &span = global(request().spans)[i];
         if (span.begin <= frame && frame < span.end)
             return {i, frame, frame + 1, earlier + frame - span.begin};
         earlier += span.end - span.begin;
@@ -47,14 +47,14 @@ static __device__ __forceinline__ void place(int index, int count, int size, int
 static __device__ __forceinline__ void plan_visit(const Launch &launch, Job job, Placement placement,
                                                   int when, Visit &visit)
 {
-    const TwTask task = launch.request.tasks[job.task];
+    const TwTask task = global(request().tasks)[job.task];
     const Field &field = launch.fields[task.field];
     const Round round =
-        placement < GRID_ISLAND ? round_by_number(launch, task, when) : round_by_frame(launch, task, when);
+        placement < GRID_ISLAND ? round_by_number(launch, task, when) : round_by_frame(task, when);
     visit.begin = visit.end = 0;
     if (round.span == TW_NONE)
         return;
-    const TwSpan span = launch.request.spans[round.span];
+    const TwSpan span = global(request().spans)[round.span];
     const Mesh mesh = launch.meshes[span.grid];
     if (job.tile >= count_tiles(mesh))
         return;
@@ -70,8 +70,8 @@ static __device__ __forceinline__ void plan_visit(const Launch &launch, Job job,
     tile.bottom = tile.top + height;
     visit = {mesh,
              span,
-             launch.request.strikes + span.first_strike,
-             launch.request.wires + task.first_wire,
+             global(request().strikes) + span.first_strike,
+             global(request().wires) + task.first_wire,
              round.begin,
              round.end,
              tile,
@@ -82,5 +82,6 @@ static __device__ __forceinline__ void plan_visit(const Launch &launch, Job job,
              field.mallets[before],
              field.mallets[1 - before],
              launch.signals + static_cast<ptrdiff_t>(task.first_signal) * launch.signal_stride,
-             launch.signal_stride};
+             launch.signal_stride,
+             arena().buffer.reply.broken + task.field};
 }

@@ -1,0 +1,68 @@
+#include "engine/live/guard.h"
+
+#include <math.h>
+#include <stddef.h>
+
+#define FADE_S 0.004
+#define RECOVERY_S 0.1
+#define KNEE 0.8912509F  // -1 dBFS
+#define CEILING 0.99F
+
+void tw_guard_init(TwGuard *guard, int rate)
+{
+    *guard = (TwGuard){.fade_frames = (int)(FADE_S * rate), .recovery = (float)exp(-1 / (RECOVERY_S * rate))};
+}
+
+static float eased(const TwGuard *guard, int frames_left)
+{
+    return frames_left == 0
+               ? 0
+               : 0.5F - 0.5F * cosf((float)M_PI * (float)frames_left / (float)guard->fade_frames);
+}
+
+// A gap gives no warning, so what fades out is the last sound played backwards. That joins on without a step
+// and has the same spectrum.
+static void bridge(TwGuard *guard, const float *in, float out[2])
+{
+    if (!in && !guard->in_gap) {
+        guard->gap_start = guard->now;
+        guard->fading_out = guard->fade_frames;
+    }
+    guard->in_gap = !in;
+    if (!in)
+        guard->fading_in = guard->fade_frames;
+    const float *mirrored = guard->history[(2 * guard->gap_start - guard->now - 1) % TW_GUARD_HISTORY];
+    const float old_gain = eased(guard, guard->fading_out), new_gain = 1 - eased(guard, guard->fading_in);
+    for (int c = 0; c < 2; c++) {
+        out[c] = old_gain * mirrored[c] + (in ? new_gain * in[c] : 0) + 0.0F;
+        guard->history[guard->now % TW_GUARD_HISTORY][c] = out[c];
+    }
+    guard->now++;
+    guard->fading_out -= guard->fading_out > 0;
+    guard->fading_in -= guard->fading_in > 0;
+}
+
+// It cannot look ahead without adding latency, so it rounds a rising peak off below the ceiling, and holds
+// the gain that that took.
+static void limit(TwGuard *guard, float frame[2])
+{
+    const float peak = fmaxf(fabsf(frame[0]), fabsf(frame[1]));
+    guard->cut = guard->cut > 1e-5F ? guard->cut * guard->recovery : 0;
+    float gain = 1 - guard->cut;
+    if (peak > KNEE)
+        gain = fminf(gain, (KNEE + (CEILING - KNEE) * tanhf((peak - KNEE) / (CEILING - KNEE))) / peak);
+    if (gain == 1)
+        return;
+    guard->cut = 1 - gain;
+    guard->limited_frames++;
+    frame[0] *= gain;
+    frame[1] *= gain;
+}
+
+void tw_guard_pass(TwGuard *guard, const float *in, float out[2])
+{
+    // Beyond this, the arithmetic here would overflow in its turn.
+    const bool usable = in && fabsf(in[0]) < 1e30F && fabsf(in[1]) < 1e30F;
+    bridge(guard, usable ? in : NULL, out);
+    limit(guard, out);
+}

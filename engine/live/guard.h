@@ -1,0 +1,26 @@
+// What stands between live sound and the ears: a gap fades out and in, and peaks are limited.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    TW_GUARD_HISTORY = 2048  // Twice a fade at the highest rate, or more.
+};
+
+typedef struct TwGuard {
+    int fade_frames;
+    float recovery;  // Of the limiter, in a frame.
+    float history[TW_GUARD_HISTORY][2];
+    unsigned now;
+    bool in_gap;
+    unsigned gap_start;
+    int fading_out, fading_in;  // Frames left.
+    float cut;                  // 1 minus the limiter's gain.
+    uint64_t limited_frames;
+} TwGuard;
+
+void tw_guard_init(TwGuard *guard, int rate);
+
+// Passes one frame. `in` is NULL where the sound is missing; a frame that is not finite counts as missing.
+void tw_guard_pass(TwGuard *guard, const float *in, float out[2]);

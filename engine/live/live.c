@@ -1,0 +1,312 @@
+// An engine whose host cannot wait.
+//
+// Each frame has a place in a delay line, by the host's count of frames. Its dry sound is put there when it
+// is asked for, its wet sound is added when the reply comes, and it is played a fixed latency after being
+// asked for, ready or not. So lateness leaves a gap and shifts nothing.
+//
+// A back end that has stalled catches up. One that falls a whole ring behind is left to empty it, and the
+// bodies stand still meanwhile; events are played all the same.
+#include "engine/engine.h"
+#include "engine/error.h"
+#include "engine/live/guard.h"
+#include "engine/live/viewer.h"
+#include "kernels/attributes.h"
+#include "kernels/clock.h"
+#include "kernels/cpu/denormals.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEPT_TIMES = 64,
+    MOST_LATENCY = 1 << 20,
+};
+
+typedef struct Frame {
+    float sound[2];
+    bool ready;
+} Frame;
+
+// A request in the ring.
+typedef struct Awaited {
+    int64_t frame;  // By the host's count,
+    int64_t time;   // and by the player's.
+    int n_frames;
+    bool has_view, ends_call;
+    float request_us;
+} Awaited;
+
+struct TwLive {
+    TwEngine *engine;
+    TwRing *ring;
+    int latency;
+    float spread[TW_MAX_CHANNELS][2];
+    int64_t now;  // Frames asked for.
+    Frame *line;
+    int64_t line_mask;
+    Awaited awaited[TW_RING_SLOTS];
+    bool emptying;
+    TwBlockTime open_time, times[KEPT_TIMES];
+    uint64_t n_times, n_times_taken;
+    uint64_t late_blocks, voices_reset;
+    TwGuard guard;
+    TwViewer viewer;
+};
+
+// One channel goes to both sides. More are spread from left to right at constant power.
+static void spread_channels(TwLive *live, int n_channels)
+{
+    for (int c = 0; c < n_channels; c++) {
+        const double right = n_channels > 1 ? (double)c / (n_channels - 1) : 0;
+        live->spread[c][0] = (float)sin((1 - right) * M_PI / 2);
+        live->spread[c][1] = n_channels > 1 ? (float)sin(right * M_PI / 2) : 1;
+    }
+}
+
+static TwStatus start(TwLive *live, const TwInstrument *instrument, const TwLiveConfig *config,
+                      TwError *error)
+{
+    TwEngineConfig engine_config = config->engine;
+    engine_config.threads = config->engine.threads == 0 ? 1 : config->engine.threads;
+    const TwStatus status = tw_engine_new(instrument, &engine_config, &live->engine, error);
+    if (status != TW_OK)
+        return status;
+    TwBackend *backend = live->engine->choice.backend;
+    const TwPlan *plan = &live->engine->plan;
+    const TwService services[] = {[TW_LAUNCH_AUTO] = TW_SERVE_AS_SAFE,
+                                  [TW_LAUNCH_RESIDENT] = TW_SERVE_RESIDENT,
+                                  [TW_LAUNCH_BUFFER] = TW_SERVE_BY_LAUNCHES};
+    TwFault fault;
+    live->ring = backend->open_ring(backend, services[config->launch], &fault);
+    if (!live->ring)
+        return tw_fault_status(&fault, error);
+
+    const int period = config->period > 0 ? config->period : plan->max_frames;
+    live->latency = tw_max(config->min_latency, live->ring->layout.n_slots > 1 ? period : 0);
+    while (live->line_mask < live->latency + plan->max_frames)
+        live->line_mask = 2 * live->line_mask + 1;
+    live->line = calloc((size_t)live->line_mask + 1, sizeof *live->line);
+    spread_channels(live, plan->n_outputs);
+    tw_guard_init(&live->guard, instrument->rate);
+    return live->line ? TW_OK : TW_OUT_OF_MEMORY(error);
+}
+
+TwStatus tw_live_new(const TwInstrument *instrument, const TwLiveConfig *config, TwLive **live,
+                     TwError *error)
+{
+    if (!live || !config)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "a live engine needs a configuration and somewhere to go");
+    *live = NULL;
+    if (config->launch > TW_LAUNCH_BUFFER)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "there is no way to launch numbered %u",
+                       (unsigned)config->launch);
+    if (tw_min(config->period, config->min_latency) < 0 ||
+        tw_max(config->period, config->min_latency) > MOST_LATENCY)
+        return TW_FAIL(error, TW_BAD_ARGUMENT, "the period and the least latency must be from 0 to %d frames",
+                       MOST_LATENCY);
+    TwLive *made = calloc(1, sizeof *made);
+    const TwStatus status = made ? start(made, instrument, config, error) : TW_OUT_OF_MEMORY(error);
+    if (status == TW_OK)
+        *live = made;
+    else
+        tw_live_free(made);
+    return status;
+}
+
+void tw_live_free(TwLive *live)
+{
+    if (!live)
+        return;
+    if (live->ring)
+        live->ring->close(live->ring);
+    tw_engine_free(live->engine);
+    free(live->line);
+    free(live);
+}
+
+TwLiveInfo tw_live_info(const TwLive *live)
+{
+    const TwEngineInfo engine = tw_engine_info(live->engine);
+    const TwLaunch on_a_gpu = live->ring->resident ? TW_LAUNCH_RESIDENT : TW_LAUNCH_BUFFER;
+    return (TwLiveInfo){engine, engine.backend == TW_BACKEND_CUDA ? on_a_gpu : TW_LAUNCH_AUTO, live->latency};
+}
+
+static bool is_broken(const TwInstrument *instrument, const TwVoice *voice, const uint8_t *broken)
+{
+    TW_EACH_BODY (b, voice->bodies)
+        if (memchr(broken + tw_field_index(instrument, b, voice->slot, 0), 1,
+                   (size_t)instrument->bodies[b].n_course))
+            return true;
+    return false;
+}
+
+// A voice that has woken since the request is another one in the same place.
+static void reset_broken(TwLive *live, const Awaited *awaited, uint8_t *broken)
+{
+    TwPlayer *player = &live->engine->player;
+    const size_t n_fields = live->ring->layout.n_fields;
+    if (!memchr(broken, 1, n_fields))
+        return;
+    TW_EACH_VOICE (voice, player) {
+        if (voice->woke_at < awaited->time + awaited->n_frames &&
+            is_broken(player->instrument, voice, broken)) {
+            tw_voice_sleep(player, voice);
+            live->voices_reset++;
+        }
+    }
+    memset(broken, 0, n_fields);
+}
+
+// Frames that have been played without it are left alone.
+static void add_wet(TwLive *live, const Awaited *awaited, const float *output, int64_t next_played)
+{
+    const TwPlan *plan = &live->engine->plan;
+    const int64_t too_late = next_played - awaited->frame;
+    for (int64_t i = too_late > 0 ? too_late : 0; i < awaited->n_frames; i++) {
+        Frame *frame = &live->line[(awaited->frame + i) & live->line_mask];
+        for (int c = 0; c < plan->n_outputs; c++)
+            for (int side = 0; side < 2; side++)
+                frame->sound[side] += live->spread[c][side] * output[c * plan->max_frames + i];
+        frame->ready = true;
+    }
+}
+
+static void add_time(TwLive *live, const Awaited *awaited, float compute_us)
+{
+    live->open_time.request_us += awaited->request_us;
+    live->open_time.compute_us += compute_us;
+    if (!awaited->ends_call)
+        return;
+    live->times[live->n_times++ % KEPT_TIMES] = live->open_time;
+    live->open_time = (TwBlockTime){0};
+}
+
+static void collect(TwLive *live)
+{
+    TwRing *ring = live->ring;
+    for (; tw_ring_answered(ring); ring->collected++) {
+        const Awaited *awaited = &live->awaited[ring->collected % TW_RING_SLOTS];
+        const TwReply reply = tw_ring_reply(ring, ring->memory, ring->collected);
+        add_wet(live, awaited, reply.output, live->now - live->latency);
+        reset_broken(live, awaited, reply.broken);
+        add_time(live, awaited, tw_ring_mailbox(ring)->compute_us[ring->collected % TW_RING_SLOTS]);
+        if (awaited->has_view)
+            tw_viewer_receive(&live->viewer, reply.picture);
+    }
+}
+
+static int submit(TwLive *live, TwCall *call)
+{
+    const double began = tw_clock_us();
+    TwRequest *request = tw_call_request(live->engine, call);
+    request->view = tw_viewer_aim(&live->viewer, &live->engine->player);
+    const int n_sides = tw_min(live->engine->plan.n_outputs, 2);
+    for (int i = 0; i < request->n_frames; i++) {
+        const float left = tw_call_dry(live->engine, call, i, 0, n_sides);
+        live->line[(live->now + i) & live->line_mask] =
+            (Frame){{left, n_sides > 1 ? tw_call_dry(live->engine, call, i, 1, 2) : left}, false};
+    }
+    live->awaited[tw_ring_submitted(live->ring) % TW_RING_SLOTS] =
+        (Awaited){.frame = live->now,
+                  .time = request->time,
+                  .n_frames = request->n_frames,
+                  .has_view = request->view.width > 0,
+                  .ends_call = call->done + (size_t)request->n_frames == call->n_frames,
+                  .request_us = (float)(tw_clock_us() - began)};
+    tw_ring_submit(live->ring, request);
+    return request->n_frames;
+}
+
+static int skip(TwLive *live, TwCall *call)
+{
+    const size_t left = call->n_frames - call->done, block = (size_t)live->engine->plan.max_frames;
+    const size_t n_frames = left < block ? left : block;
+    tw_call_play(live->engine, call, call->done + n_frames - 1);
+    for (size_t i = 0; i < n_frames; i++)
+        live->line[(live->now + (int64_t)i) & live->line_mask].ready = false;
+    return (int)n_frames;
+}
+
+// Says whether all the frames were ready.
+static bool play(TwLive *live, int n_frames, float *stereo)
+{
+    static const Frame before_the_start = {{0, 0}, true};
+    bool all_ready = true;
+    for (int i = 0; i < n_frames; i++) {
+        const int64_t index = live->now++ - live->latency;
+        const Frame *frame = index < 0 ? &before_the_start : &live->line[index & live->line_mask];
+        tw_guard_pass(&live->guard, frame->ready ? frame->sound : NULL, stereo + 2 * i);
+        all_ready &= frame->ready;
+    }
+    return all_ready;
+}
+
+TwStatus tw_live_process(TwLive *live, const TwEvent *events, size_t n_events, const float *input,
+                         float *stereo, size_t n_frames)
+{
+    TwCall call;
+    if (!live || (!stereo && n_frames > 0))
+        return TW_BAD_ARGUMENT;
+    if (!tw_call_begin(&call, events, n_events, input, n_frames)) {
+        if (n_frames > 0)
+            memset(stereo, 0, 2 * n_frames * sizeof *stereo);
+        return TW_BAD_ARGUMENT;
+    }
+    const uint64_t mode = tw_float_mode();
+    tw_set_float_mode(TW_AUDIO_FLOAT_MODE);
+    const bool failed = tw_ring_failed(live->ring);
+    bool on_time = true;
+    collect(live);
+    if (n_frames == 0)
+        tw_call_play(live->engine, &call, 0);
+    while (call.done < n_frames) {
+        live->emptying =
+            tw_ring_room(live->ring) == SIZE_MAX || (live->emptying && tw_ring_awaited(live->ring) > 0);
+        const int n = failed || live->emptying ? skip(live, &call) : submit(live, &call);
+        collect(live);
+        on_time &= play(live, n, stereo + 2 * call.done);
+        call.done += (size_t)n;
+    }
+    live->late_blocks += !on_time;
+    tw_set_float_mode(mode);
+    return failed ? TW_DEVICE_FAILED : TW_OK;
+}
+
+bool tw_live_busy(TwLive *live)
+{
+    if (tw_ring_answered(live->ring)) {
+        const uint64_t mode = tw_float_mode();
+        tw_set_float_mode(TW_AUDIO_FLOAT_MODE);
+        collect(live);
+        tw_set_float_mode(mode);
+    }
+    return tw_ring_awaited(live->ring) > 0 && !tw_ring_failed(live->ring);
+}
+
+bool tw_live_take_time(TwLive *live, TwBlockTime *time)
+{
+    if (live->n_times_taken == live->n_times)
+        return false;
+    if (live->n_times - live->n_times_taken > KEPT_TIMES)
+        live->n_times_taken = live->n_times - KEPT_TIMES;
+    *time = live->times[live->n_times_taken++ % KEPT_TIMES];
+    return true;
+}
+
+TwLiveCounters tw_live_counters(const TwLive *live)
+{
+    return (TwLiveCounters){tw_engine_counters(live->engine), live->late_blocks, live->guard.limited_frames,
+                            live->voices_reset};
+}
+
+TwStatus tw_live_status(const TwLive *live, TwError *error)
+{
+    return tw_ring_failed(live->ring) ? TW_FAIL(error, TW_DEVICE_FAILED, "%s", live->ring->fault.message)
+                                      : TW_OK;
+}
+
+bool tw_live_picture(TwLive *live, int body, TwPicture *picture)
+{
+    return tw_viewer_take(&live->viewer, live->engine->instrument, body, picture);
+}

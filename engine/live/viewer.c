@@ -1,0 +1,67 @@
+#include "engine/live/viewer.h"
+
+#include "kernels/attributes.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert((int)TW_VIEW_POINTS == (int)TW_PICTURE_POINTS, "a view fills a picture");
+
+TwView tw_viewer_aim(TwViewer *viewer, const TwPlayer *player)
+{
+    if (atomic_load(&viewer->state) != TW_VIEWER_ASKED)
+        return (TwView){0};
+    const TwVoice *latest = NULL;
+    TW_EACH_VOICE (voice, player)
+        if (tw_among(voice->bodies, viewer->body) && !voice->fresh &&
+            (!latest || voice->struck_at >= latest->struck_at))
+            latest = voice;
+    TwView view = {0};
+    if (latest) {
+        const TwInstrument *instrument = player->instrument;
+        view.field = tw_field_index(instrument, viewer->body, latest->slot, 0);
+        view.grid = instrument->bodies[viewer->body].grid[latest->key];
+        view.width = tw_min(TW_VIEW_POINTS, instrument->grids[view.grid].width);
+        view.height = tw_min(TW_VIEW_POINTS, instrument->grids[view.grid].height);
+        viewer->key = latest->key;
+    }
+    viewer->view = view;
+    atomic_store(&viewer->state, latest ? TW_VIEWER_AWAITED : TW_VIEWER_READY);
+    return view;
+}
+
+void tw_viewer_receive(TwViewer *viewer, const float *points)
+{
+    memcpy(viewer->points, points, (size_t)viewer->view.width * (size_t)viewer->view.height * sizeof *points);
+    atomic_store(&viewer->state, TW_VIEWER_READY);
+}
+
+static void develop(const TwViewer *viewer, const TwInstrument *instrument, TwPicture *picture)
+{
+    const TwView view = viewer->view;
+    const TwGrid *grid = &instrument->grids[view.grid];
+    const double *size_m = instrument->bodies[viewer->body].models[viewer->key].size_m;
+    picture->width = view.width;
+    picture->height = view.height;
+    picture->aspect = (float)(size_m[0] / size_m[1]);
+    for (int i = 0; i < view.width * view.height; i++) {
+        const int x = TW_VIEWED_POINT(i % view.width, view.width, grid->width);
+        const int y = TW_VIEWED_POINT(i / view.width, view.height, grid->height);
+        const bool outside =
+            grid->curved && grid->mobility[(ptrdiff_t)grid->pattern_of_row[y] * grid->width + x] == 0;
+        picture->points[i] = outside ? NAN : viewer->points[i];
+    }
+}
+
+bool tw_viewer_take(TwViewer *viewer, const TwInstrument *instrument, int body, TwPicture *picture)
+{
+    const TwViewerState state = atomic_load(&viewer->state);
+    if (body < 0 || body >= instrument->n_bodies || state == TW_VIEWER_ASKED || state == TW_VIEWER_AWAITED)
+        return false;
+    const bool ready = state == TW_VIEWER_READY && viewer->body == body;
+    if (ready)
+        develop(viewer, instrument, picture);
+    viewer->body = body;
+    atomic_store(&viewer->state, TW_VIEWER_ASKED);
+    return ready;
+}

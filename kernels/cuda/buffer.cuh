@@ -1,0 +1,194 @@
+// Computing one buffer of a whole instrument, with all blocks of the grid.
+//
+// For each stage they mix the drives, and then run its crews; launch.cuh says which barriers each has. Last
+// they mix the outputs. Every loop round a grid barrier takes its count from the request, which all blocks
+// share.
+//
+// Tiles are advanced from one place in the code, so that all of it can be inlined. Behind a call the
+// assembler orders a step's instructions to save registers, and it takes half as long again.
+#pragma once
+
+#include "kernels/cuda/advance.cuh"
+#include "kernels/cuda/rounds.cuh"
+#include "kernels/schemes/mix.h"
+#include "kernels/schemes/spring.h"
+
+#include <cooperative_groups.h>
+
+// The blocks that share a crew: one, or all.
+struct Blocks {
+    int rank, count;
+};
+
+static __device__ __forceinline__ Blocks all_blocks()
+{
+    return {static_cast<int>(blockIdx.x), static_cast<int>(gridDim.x)};
+}
+
+// Consecutive ranks are on different blocks, so that a few warps spread over the device.
+static __device__ __forceinline__ int warp_rank(Blocks blocks)
+{
+    return warp_index() * blocks.count + blocks.rank;
+}
+
+static __device__ __forceinline__ void meet(const Launch &launch, Blocks blocks)
+{
+    if (blocks.count == 1) {
+        __syncthreads();
+        return;
+    }
+    cooperative_groups::this_grid().sync();
+    if (launch.jitter_ns > 0 && (clock64() >> 8) % 3 == 0)
+        __nanosleep(launch.jitter_ns);
+}
+
+static __device__ __forceinline__ float *signal_of(const Launch &launch, int index)
+{
+    float *rows = index < launch.n_inputs ? global(request().input) : launch.signals;
+    return rows + static_cast<ptrdiff_t>(index) * launch.signal_stride;
+}
+
+static __device__ __forceinline__ float mix(const Launch &launch, const TwWire &wire, int frame)
+{
+    const TwSend *sends = global(request().sends) + wire.first_send;
+    const int n_sends = wire.n_sends;
+    float sum = 0;
+#pragma unroll 8
+    for (int i = 0; i < n_sends; i++) {
+        const TwSend send = sends[i];
+        // Loading whether or not it is needed lets the loads of several sends overlap.
+        const float loaded = signal_of(launch, tw_max(send.source, 0))[frame];
+        const float sample = frame < send.begin || frame >= send.end ? 0
+                             : send.source == TW_NONE                ? 1
+                                                                     : loaded;
+        sum = fmaf(tw_ramp_at(send.gain, frame), sample, sum);
+    }
+    return sum;
+}
+
+// A warp takes a run of frames of one wire. With `output`, wire i goes to its row i.
+static __device__ __forceinline__ void mix_wires(const Launch &launch, Range wires, float *output)
+{
+    const int n_frames = request().n_frames, runs = tw_parts(n_frames, LANES);
+    const Blocks blocks = all_blocks();
+    for (int i = warp_rank(blocks); i < (wires.end - wires.first) * runs; i += blocks.count * WARPS) {
+        const TwWire &wire = global(request().wires)[wires.first + i / runs];
+        const int frame = i % runs * LANES + lane_index();
+        float *row = output ? output + i / runs * launch.signal_stride : signal_of(launch, wire.signal);
+        if (frame < n_frames)
+            row[frame] = mix(launch, wire, frame);
+    }
+}
+
+// Deals jobs among `count` teams like that of TILING. A whole field takes all its rounds at once.
+template <Tiling TILING>
+static __device__ __forceinline__ void run_jobs(const Launch &launch, Range jobs, int rank, int count,
+                                                Placement placement, int when)
+{
+    using T = Team<TILING>;
+    Visit &visit = Ports<TILING>::team().visit;
+    for (int job = jobs.first + rank, round = when; job < jobs.end;) {
+        if (T::rank() == 0)
+            plan_visit(launch, global(arena().buffer.jobs)[job], placement, round, visit);
+        T::sync();
+        if (visit.begin < visit.end) {
+            if constexpr (!T::BLOCK)
+                advance_string(visit);
+            else if (visit.mesh.solid == TW_SOLID_MEMBRANE)
+                advance_surface<TW_SOLID_MEMBRANE>(visit);
+            else
+                advance_surface<TW_SOLID_PLATE>(visit);
+        }
+        const bool more = placement == WHOLE && visit.span.next != TW_NONE;
+        round = more ? round + 1 : when;
+        job += more ? 0 : count;
+        T::sync();
+    }
+}
+
+// By one block: ends the springs' last frame, and gives the drives their values for this one.
+static __device__ __forceinline__ void couple(const Launch &launch, const TwIsland &island, int frame)
+{
+    const TwCoupling *couplings = global(request().couplings) + island.first_coupling;
+    const int rank = static_cast<int>(threadIdx.x), first_force = launch.n_inputs + launch.n_outputs;
+    for (int i = rank; i < island.n_couplings; i += THREADS) {
+        const TwCoupling *c = &couplings[i];
+        if (tw_coupling_holds(c, frame - 1))
+            launch.springs[c->spring] = tw_spring_next(
+                c, signal_of(launch, first_force + c->spring)[frame - 1],
+                signal_of(launch, c->from_signal)[frame - 1], signal_of(launch, c->to_signal)[frame - 1]);
+    }
+    __syncthreads();
+    if (frame == request().n_frames)
+        return;
+    for (int i = rank; i < island.n_couplings; i += THREADS) {
+        const TwCoupling *c = &couplings[i];
+        if (tw_coupling_holds(c, frame))
+            signal_of(launch, first_force + c->spring)[frame] =
+                tw_spring_force(c, frame, &launch.springs[c->spring]);
+    }
+    __syncthreads();
+    for (int i = rank; i < island.n_wires; i += THREADS) {
+        const TwWire &wire = global(request().wires)[island.first_wire + i];
+        signal_of(launch, wire.signal)[frame] = mix(launch, wire, frame);
+    }
+}
+
+static __device__ __forceinline__ void run_crew(const Launch &launch, const Crew &crew)
+{
+    const Blocks blocks = crew.placement == BLOCK_ISLAND ? Blocks{0, 1} : all_blocks();
+    const bool island = crew.placement >= GRID_ISLAND;
+    for (int round = 0;; round++) {
+        if (island && blocks.rank == 0)
+            couple(launch, global(request().islands)[crew.island], round);
+        if (round == crew.n_rounds)
+            return;
+        if (island)
+            meet(launch, blocks);
+        // Strings are dealt from the last block down, and surfaces from the first up.
+        const int n_warps = blocks.count * WARPS;
+        run_jobs<LONG_STRING>(launch, crew.strings, n_warps - 1 - warp_rank(blocks), n_warps, crew.placement,
+                              round);
+        __syncthreads();
+        run_jobs<SQUARE>(launch, crew.surfaces, blocks.rank, blocks.count, crew.placement, round);
+        if (crew.placement != WHOLE)
+            meet(launch, blocks);
+    }
+}
+
+static __device__ __forceinline__ void take_picture()
+{
+    const Buffer &buffer = arena().buffer;
+    const TwView view = request().view;
+    const Blocks blocks = all_blocks();
+    for (int i = warp_rank(blocks) * LANES + lane_index(); i < view.width * view.height;
+         i += blocks.count * THREADS) {
+        const ptrdiff_t x = TW_VIEWED_POINT(i % view.width, view.width, buffer.viewed_width);
+        const ptrdiff_t y = TW_VIEWED_POINT(i / view.width, view.height, buffer.viewed_height);
+        global(buffer.reply.picture)[i] = __ldcg(buffer.viewed + y * buffer.viewed_pitch + x);
+    }
+}
+
+// Of the request in the arena.
+static __device__ __forceinline__ void compute_buffer(const Launch &launch)
+{
+    const Blocks blocks = all_blocks();
+    for (int s = 0; s < request().count.stages; s++) {
+        const Stage *stage = global(arena().buffer.stages) + s;
+        if (stage->wires.end > stage->wires.first) {
+            mix_wires(launch, stage->wires, nullptr);
+            meet(launch, blocks);
+        }
+        // All the shared crews, then this block's islands.
+        for (int n = stage->crews.first;; n++) {
+            const int own = n - stage->crews.end;
+            const int crew = own < 0 ? n : stage->block_islands.first + blocks.rank + own * blocks.count;
+            if (crew >= stage->block_islands.end)
+                break;
+            run_crew(launch, global(arena().buffer.crews)[crew]);
+        }
+        meet(launch, blocks);
+    }
+    mix_wires(launch, {0, launch.n_outputs}, global(arena().buffer.reply.output));
+    take_picture();
+}

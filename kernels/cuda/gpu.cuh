@@ -1,0 +1,66 @@
+// The CUDA back end's state on the host.
+#pragma once
+
+#include "kernels/backend.h"
+#include "kernels/cuda/meshes.cuh"
+#include "kernels/cuda/schedule.cuh"
+
+#include <atomic>
+#include <cstdio>
+#include <new>
+
+#define TRY(call)                                                                                            \
+    do {                                                                                                     \
+        const cudaError_t tried = (call);                                                                    \
+        if (tried != cudaSuccess)                                                                            \
+            return tried;                                                                                    \
+    } while (0)
+
+struct Gpu : TwBackend {
+    const TwPlan *plan;
+    cudaDeviceProp properties;
+    cudaStream_t stream;
+    int n_blocks;
+    Parcel state;   // What the kernel writes.
+    Parcel tables;  // What it only reads.
+    TwRing *ring;   // For run(), until a host opens its own.
+    std::vector<Mesh> meshes;
+    std::vector<Field> fields;
+    Schedule schedule;
+    Launch launch;
+};
+
+static inline bool succeeded(const Gpu &gpu, cudaError_t error, TwFault *fault)
+{
+    if (error == cudaSuccess)
+        return true;
+    const bool memory = error == cudaErrorMemoryAllocation;
+    fault->kind = memory ? TW_FAULT_MEMORY : TW_FAULT_DEVICE;
+    if (memory)
+        snprintf(fault->message, sizeof fault->message,
+                 "the instrument needs %.0f MB, more than is free on the %.80s; use fewer voices or cells",
+                 static_cast<double>(gpu.state.size + gpu.tables.size) / 1e6, gpu.properties.name);
+    else
+        snprintf(fault->message, sizeof fault->message, "the %.80s failed: %s", gpu.properties.name,
+                 cudaGetErrorString(error));
+    cudaGetLastError();
+    return false;
+}
+
+// Host memory runs out only during set-up.
+template <typename Action>
+static cudaError_t guarded(Action action)
+{
+    try {
+        return action();
+    } catch (const std::bad_alloc &) {
+        return cudaErrorMemoryAllocation;
+    }
+}
+
+// Back ends in this process. A resident kernel would keep the others from running, so it stays only if alone.
+extern std::atomic<int> n_gpu_backends;
+
+// [ring.cu] With one slot, the caller serves it by gpu_run(). With more, a thread of its own does.
+cudaError_t gpu_open_ring(Gpu &gpu, uint32_t n_slots, bool resident, TwRing **ring);
+cudaError_t gpu_run(TwRing *ring, const TwRequest &request, TwReply reply);
