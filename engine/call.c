@@ -78,6 +78,7 @@ TwRequest *tw_call_request(TwEngine *engine, TwCall *call)
             (call->events < call->events_end && call->events->frame <= call->done + (size_t)frame))
             tw_call_play(engine, call, call->done + (size_t)frame);
         take_input(engine, input_at(engine, call, frame), request->input + frame);
+        engine->dry_gains[frame] = tw_player_dry_gain(player);
         changed = request->count.spans != n_spans;
     }
     TW_EACH_VOICE (voice, player)
@@ -90,7 +91,7 @@ TwRequest *tw_call_request(TwEngine *engine, TwCall *call)
 
 float tw_call_dry(const TwEngine *engine, const TwCall *call, int frame, int channel, int n_channels)
 {
-    const float gain = engine->instrument->dry_gain;
+    const float gain = engine->dry_gains[frame];
     const float *input = gain != 0 ? input_at(engine, call, frame) : NULL;
     return input ? gain * take_channel(engine, input, channel, n_channels) : 0;
 }

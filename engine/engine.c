@@ -70,7 +70,8 @@ static TwStatus start(TwEngine *engine, const TwEngineConfig *config, TwError *e
     engine->reply.output =
         calloc((size_t)engine->plan.n_outputs * (size_t)engine->plan.max_frames, sizeof(float));
     engine->reply.broken = calloc((size_t)engine->plan.n_fields, 1);
-    if (!engine->draft || !engine->reply.output || !engine->reply.broken ||
+    engine->dry_gains = calloc((size_t)engine->plan.max_frames, sizeof *engine->dry_gains);
+    if (!engine->draft || !engine->dry_gains || !engine->reply.output || !engine->reply.broken ||
         !tw_player_init(&engine->player, engine->instrument, engine->draft))
         return TW_OUT_OF_MEMORY(error);
     return tw_backend_start(engine->instrument, &engine->plan, config, &engine->choice, error);
@@ -108,6 +109,7 @@ void tw_engine_free(TwEngine *engine)
         engine->choice.backend->free(engine->choice.backend);
     tw_player_release(&engine->player);
     tw_draft_free(engine->draft);
+    free(engine->dry_gains);
     free(engine->reply.output);
     free(engine->reply.broken);
     free(engine);

@@ -12,6 +12,7 @@ struct TwEngine {
     TwDraft *draft;
     TwPlayer player;
     TwChoice choice;
+    float *dry_gains;  // For each frame of the last request.
     TwReply reply;
     bool failed;
     TwFault fault;

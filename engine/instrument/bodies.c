@@ -1,7 +1,7 @@
 // A model and a stable grid for each body at each key that reaches it.
 #include "engine/instrument/instrument.h"
 #include "engine/physics/spacing.h"
-#include "engine/physics/tuning.h"
+#include "engine/physics/turned.h"
 #include "kernels/attributes.h"
 
 #include <math.h>
@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define FINEST_MEMBRANE_M 0.00125  // Any finer, and a footprint would not fit its port.
+#define KNOB_ROOM_CENTS 200.0
 
 enum {
     MAX_CELLS = 1 << 30,  // In one field.
@@ -45,10 +46,20 @@ static void given_cells(const TwBodySpec *spec, int cells[2])
         spec->type == TW_BODY_STRING ? 1 : (int)tw_curve_at(&spec->cells.axis[spec->cells.n_axes - 1], 60);
 }
 
+// A mode at the very limit of stability would swell greatly as a knob lowered it, so some room is left.
+static bool choose_grid(const TwBodySpec *spec, TwModel *model)
+{
+    const double bend_cents = model->bend_cents;
+    model->bend_cents = fmax(bend_cents, tw_model_retunes(model) ? KNOB_ROOM_CENTS : 0);
+    const bool found = tw_spacing_choose(model, most_cells(spec, model));
+    model->bend_cents = bend_cents;
+    return found;
+}
+
 static bool find_grid(const TwBodySpec *spec, TwModel *model)
 {
     if (spec->cells.n_axes == 0)
-        return tw_spacing_choose(model, most_cells(spec, model));
+        return choose_grid(spec, model);
     int cells[2];
     given_cells(spec, cells);
     return tw_spacing_try(model, cells);
@@ -97,7 +108,7 @@ static void tune_keys(TwBody *body, const TwBodySpec *spec, const bool wanted[TW
     for (int key = 0; key < TW_KEYS; key++) {
         if (!wanted[key])
             continue;
-        body->models[key] = tw_model(spec, key, rate);
+        body->models[key] = tw_model(spec, &body->dials, key, rate);
         body->models[key].bend_cents = bend_cents;
         body->plays[key] = find_grid(spec, &body->models[key]);
     }
@@ -108,17 +119,47 @@ static void tune_keys(TwBody *body, const TwBodySpec *spec, const bool wanted[TW
 // A grid that the preset fixes keeps its cells, and goes without bends if it has no room for them.
 static void tune_once(TwBody *body, const TwBodySpec *spec, int rate, double bend_cents)
 {
-    TwModel model = tw_model(spec, 60, rate);
+    TwModel model = tw_model(spec, &body->dials, 60, rate);
     model.bend_cents = bend_cents;
     bool plays = find_grid(spec, &model);
     if (!plays && spec->cells.n_axes > 0) {
         model.bend_cents = 0;
-        plays = tw_tuning_stable(&model);
+        plays = tw_model_stable(&model);
     }
     for (int key = 0; key < TW_KEYS; key++) {
         body->models[key] = model;
         body->plays[key] = plays;
     }
+}
+
+// The lowest key that would play if it were not for the body's knobs; -1 if there is none.
+static int key_lost_to_knobs(const TwBody *body, const TwBodySpec *spec, const bool wanted[TW_KEYS])
+{
+    static const TwDials no_dials;
+    for (int key = 0; key < TW_KEYS && body->dials.knobs; key++) {
+        TwModel model = body->models[key];
+        model.dials = &no_dials;
+        if (wanted[key] && !body->plays[key] && find_grid(spec, &model))
+            return key;
+    }
+    return -1;
+}
+
+// As with bends, a grid that is chosen gives up the keys that it cannot carry, unless that is all of them.
+static TwStatus check_knobs(const TwInstrument *instrument, const TwPreset *preset, int index,
+                            const bool wanted[TW_KEYS], TwError *error)
+{
+    const TwBody *body = &instrument->bodies[index];
+    const TwBodySpec *spec = &preset->bodies[index];
+    const bool fixed = spec->cells.n_axes > 0, keyed = tw_among(instrument->keyed, index);
+    const int key = fixed || body->home_key < 0 ? key_lost_to_knobs(body, spec, wanted) : -1;
+    if (key < 0)
+        return TW_OK;
+    char name[8];
+    return TW_REFUSE(error, tw_target_mark(preset, TW_OWNER_BODY, index, TW_N_VALUES),
+                     "the controls of \"%s\" would make it unstable at %d Hz%s%s; narrow their ends%s",
+                     spec->name, instrument->rate, keyed ? " from " : "", keyed ? tw_key_name(key, name) : "",
+                     fixed ? ", or give it fewer `cells`" : ", or raise the rate");
 }
 
 static TwStatus tune_body(TwInstrument *instrument, const TwPreset *preset, int index, TwError *error)
@@ -139,6 +180,9 @@ static TwStatus tune_body(TwInstrument *instrument, const TwPreset *preset, int 
     else
         tune_once(body, spec, instrument->rate, bend_cents);
     body->home_key = tw_middle_key(body->plays);
+    const TwStatus status = check_knobs(instrument, preset, index, wanted, error);
+    if (status != TW_OK)
+        return status;
     if (body->home_key < 0)
         return refuse_grid(spec, body->models[tw_middle_key(wanted)], error);
 

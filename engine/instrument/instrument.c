@@ -14,11 +14,6 @@ enum {
     MAX_SIGNALS = 1 << 22
 };
 
-static double from_db(double db)
-{
-    return pow(10, db / 20);
-}
-
 static TwStatus number_fields(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     instrument->voices = instrument->per_note ? preset->voices : 0;
@@ -34,17 +29,6 @@ static TwStatus number_fields(TwInstrument *instrument, const TwPreset *preset, 
         instrument->banks[b].first_field = instrument->plan.n_fields;
         instrument->banks[b].n_fields = body->n_copies * body->n_course;
         instrument->plan.n_fields += instrument->banks[b].n_fields;
-    }
-    return TW_OK;
-}
-
-static TwStatus name_controls(TwInstrument *instrument, const TwPreset *preset, TwError *error)
-{
-    for (const TwControlSpec *spec = preset->controls; instrument->n_controls < preset->n_controls; spec++) {
-        char *name = strdup(spec->name);
-        if (!name)
-            return TW_OUT_OF_MEMORY(error);
-        instrument->controls[instrument->n_controls++] = (TwControl){name, spec->cc};
     }
     return TW_OK;
 }
@@ -70,11 +54,13 @@ static void weigh_link(const TwInstrument *instrument, const TwLinkSpec *spec, T
     link->type = spec->type;
     for (int key = 0; key < TW_KEYS; key++) {
         const TwModel *from = &instrument->bodies[spec->from].models[key];
-        if (spec->type == TW_LINK_SPRING)
+        if (spec->type == TW_LINK_SPRING) {
             link->strength[key] = (float)(tw_curve_at(&spec->stiffness, key) / instrument->rate);
-        else
-            link->strength[key] = (float)(from_db(tw_curve_at(&spec->gain, key)) *
-                                          (tw_link_takes_force(spec, from, key) ? tw_end_force(from) : 1));
+            continue;
+        }
+        link->gain_db[key] = tw_curve_at(&spec->gain, key);
+        link->strength[key] = (float)(pow(10, link->gain_db[key] / 20) *
+                                      (tw_link_takes_force(spec, from, key) ? tw_end_force(from) : 1));
     }
 }
 
@@ -84,21 +70,20 @@ static void weigh_pickups(TwInstrument *instrument, const TwPreset *preset)
     for (int i = 0; i < preset->n_pickups; i++)
         stereo |= tw_curve_given(&preset->pickups[i].pan);
     instrument->plan.n_outputs = stereo ? 2 : preset->n_pickups;
-    instrument->dry_gain = (float)((1 - preset->mix) * from_db(preset->gain_db));
+    instrument->gain_db = preset->gain_db;
+    instrument->mix = preset->mix;
+    const TwTurns at_rest = {0};
+    instrument->dry_gain = tw_dry_gain(instrument, &at_rest);
 
     for (int i = 0; i < preset->n_pickups; i++) {
         const TwPickupSpec *spec = &preset->pickups[i];
         TwPickup *pickup = &instrument->pickups[i];
         pickup->first_channel = stereo ? 0 : i;
         pickup->n_channels = stereo ? 2 : 1;
-        const double full_scale =
-            preset->bodies[spec->body].type == TW_BODY_PLATE ? 1 : 10;  // Metres a second.
         for (int key = 0; key < TW_KEYS; key++) {
-            const double gain =
-                preset->mix * from_db(preset->gain_db + tw_curve_at(&spec->gain, key)) / full_scale;
-            const double pan = tw_curve_given(&spec->pan) ? tw_curve_at(&spec->pan, key) : 0;
-            pickup->gains[key][0] = (float)(gain * (stereo ? sin((1 - pan) * M_PI / 4) : 1));
-            pickup->gains[key][1] = (float)(gain * sin((1 + pan) * M_PI / 4));
+            pickup->gain_db[key] = tw_curve_at(&spec->gain, key);
+            pickup->pan[key] = tw_curve_given(&spec->pan) ? tw_curve_at(&spec->pan, key) : 0;
+            tw_pickup_gains(instrument, pickup, key, &at_rest, pickup->gains[key]);
         }
     }
 }
@@ -132,7 +117,7 @@ static TwStatus number_signals(TwInstrument *instrument, const TwPreset *preset,
 static TwStatus build(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     TwStatus (*const steps[])(TwInstrument *, const TwPreset *, TwError *) = {
-        name_controls, tw_route, number_fields, tw_tune_bodies, tw_attach, weigh_exciters};
+        tw_route, tw_gather_controls, number_fields, tw_tune_bodies, tw_attach, weigh_exciters};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         const TwStatus status = steps[i](instrument, preset, error);
         if (status != TW_OK)
@@ -186,6 +171,7 @@ void tw_instrument_free(TwInstrument *instrument)
         free(instrument->bodies[b].name);
     for (int c = 0; c < instrument->n_controls; c++)
         free(instrument->controls[c].name);
+    free(instrument->dials);
     free(instrument->bodies);
     free(instrument->exciters);
     free(instrument->links);

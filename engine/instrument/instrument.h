@@ -41,12 +41,17 @@ typedef struct TwBody {
     bool plays[TW_KEYS];
     int grid[TW_KEYS];
     TwModel models[TW_KEYS];
+    TwDials dials;
 } TwBody;
 
-// Where something touches a body: a port of the key's grid.
+// Where something touches a body: a port of the key's grid. If knobs move it, the ports on either side are
+// stops along its way.
 typedef struct TwPlace {
     int body;
     int port[TW_KEYS];
+    const TwDial *dial;
+    int n_stops[2];  // Before its own port, and after it.
+    double step[2];  // Between those, as a fraction of the body.
 } TwPlace;
 
 typedef struct TwExciter {
@@ -55,6 +60,7 @@ typedef struct TwExciter {
     bool keys[TW_KEYS];
     TwPlace place;
     TwAction actions[TW_KEYS];
+    TwDials dials;
 } TwExciter;
 
 typedef struct TwLink {
@@ -63,17 +69,22 @@ typedef struct TwLink {
     TwPlace from_drive, to_tap;  // A spring's way back.
     int first_spring;            // It has one for each slot and each pair of members.
     float strength[TW_KEYS];     // A feed's newtons for each unit read, or a coupling's stiffness.
+    double gain_db[TW_KEYS];     // Already in a feed's strength.
+    TwDials dials;
 } TwLink;
 
 typedef struct TwPickup {
     TwPlace place;
     int first_channel, n_channels;
-    float gains[TW_KEYS][2];
+    double gain_db[TW_KEYS], pan[TW_KEYS];
+    float gains[TW_KEYS][2];  // With the knobs at rest.
+    TwDials dials;
 } TwPickup;
 
 typedef struct TwControl {
     char *name;
     int cc;
+    TwBodies bodies;  // Those whose physics it changes, with their groups.
 } TwControl;
 
 struct TwInstrument {
@@ -82,7 +93,8 @@ struct TwInstrument {
     int n_slots;  // The voices, and room for stolen ones to fade.
     int default_key;
     double bend_cents;  // What every body that bends has room for.
-    float dry_gain;
+    double gain_db, mix;
+    float dry_gain;  // With the knobs at rest.
 
     TwBodies per_note;
     TwBodies keyed;  // Their physics varies along the keyboard.
@@ -99,6 +111,10 @@ struct TwInstrument {
     int n_bodies, n_exciters, n_links, n_pickups;
     TwControl controls[TW_MAX_CONTROLS];
     int n_controls;
+    TwDial *dials;
+    int n_dials;
+    TwDials master;           // Of `gain` and `mix`.
+    TwKnobSet ringing_knobs;  // They change more than the next strike.
 
     TwGrid *grids;
     TwBank *banks;
@@ -107,8 +123,19 @@ struct TwInstrument {
 
 // The steps of tw_instrument_new(), in order.
 TwStatus tw_route(TwInstrument *instrument, const TwPreset *preset, TwError *error);
+TwStatus tw_gather_controls(TwInstrument *instrument, const TwPreset *preset, TwError *error);
 TwStatus tw_tune_bodies(TwInstrument *instrument, const TwPreset *preset, TwError *error);
 TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *error);
+
+// Where the first control that moves a part's value, or any if it is TW_N_VALUES, says so.
+TwMark tw_target_mark(const TwPreset *preset, TwOwner owner, int part, TwValue value);
+
+// How many stops from its own port the knobs take a place; between two, it is not whole.
+double tw_place_stop(const TwPlace *place, const TwTurns *turns);
+
+float tw_dry_gain(const TwInstrument *instrument, const TwTurns *turns);
+void tw_pickup_gains(const TwInstrument *instrument, const TwPickup *pickup, int key, const TwTurns *turns,
+                     float gains[2]);
 
 // The flagged key nearest middle C, or -1.
 int tw_middle_key(const bool keys[TW_KEYS]);
@@ -116,9 +143,8 @@ int tw_middle_key(const bool keys[TW_KEYS]);
 // Whether a link takes the force at a string's end rather than a velocity.
 bool tw_link_takes_force(const TwLinkSpec *link, const TwModel *from, int key);
 
-// Whether two exciters on one body touch the same point. Their keys have the same grid.
-bool tw_exciters_overlap(const TwInstrument *instrument, int first, int first_key, int second,
-                         int second_key);
+// Whether two ports of a body's grid at a key touch the same point.
+bool tw_ports_overlap(const TwInstrument *instrument, int body, int key, int first, int second);
 
 // One copy's cells on the body's largest grid, with or without its fixed points.
 int64_t tw_body_cells(const TwInstrument *instrument, int body, bool moving_only);

@@ -6,9 +6,12 @@
 #include "engine/instrument/grid.h"
 #include "engine/instrument/instrument.h"
 #include "engine/physics/tuning.h"
+#include "engine/physics/turned.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#define EDGE_MARGIN 0.02  // A knob takes a place no nearer to an edge than this fraction of the body.
 
 typedef enum Role {
     DRIVE,
@@ -58,6 +61,38 @@ static int count_partners(const TwInstrument *instrument, int body, int other)
 {
     const TwBody *partner = &instrument->bodies[other];
     return partner->n_course * (tw_among(instrument->per_note, body) ? 1 : partner->n_copies);
+}
+
+// A tap is read on every frame whether it is heard or not, so it gets half as many stops.
+static void lay_stops(TwPlace *place, const TwDial *dial, Role role)
+{
+    if (!dial)
+        return;
+    const int most = role == TAP ? 8 : 16;
+    const TwRange range = tw_dial_amounts(dial);
+    const double reach[2] = {fmin(-range.low, 1), fmin(range.high, 1)};
+    place->dial = dial;
+    for (int side = 0; side < 2; side++) {
+        place->n_stops[side] = (int)fmin(ceil(reach[side] * 5 * most), most);
+        place->step[side] = reach[side] / fmax(place->n_stops[side], 1);
+    }
+}
+
+// Returns the most sites that one key can need.
+static size_t lay_all_stops(TwInstrument *instrument, const Builder *builder)
+{
+    for (TwExciter *e = instrument->exciters; e < instrument->exciters + instrument->n_exciters; e++)
+        lay_stops(&e->place, e->dials.of[TW_VALUE_AT], DRIVE);
+    for (TwLink *link = instrument->links; link < instrument->links + instrument->n_links; link++) {
+        lay_stops(&link->from_tap, link->dials.of[TW_VALUE_FROM_AT], TAP);
+        lay_stops(&link->to_drive, link->dials.of[TW_VALUE_TO_AT], DRIVE);
+    }
+    for (TwPickup *p = instrument->pickups; p < instrument->pickups + instrument->n_pickups; p++)
+        lay_stops(&p->place, p->dials.of[TW_VALUE_AT], TAP);
+    size_t n_sites = 0;
+    for (const Attachment *a = builder->attachments; a < builder->attachments + builder->n_attachments; a++)
+        n_sites += (size_t)(1 + a->place->n_stops[0] + a->place->n_stops[1]);
+    return n_sites;
 }
 
 static void list_attachments(Builder *builder, const TwPreset *preset)
@@ -120,11 +155,37 @@ static TwStatus refuse_site(const Builder *builder, const Attachment *attachment
         body->name, keyed ? " at " : "", keyed ? tw_key_name(key, name) : "");
 }
 
+static TwSite shifted(TwSite site, const TwModel *model, double shift)
+{
+    const double radius = fmax(0.5 - EDGE_MARGIN, hypot(site.at[0] - 0.5, site.at[1] - 0.5));
+    for (int axis = 0; axis < tw_model_axes(model); axis++) {
+        const double at = site.at[axis];
+        site.at[axis] = fmin(fmax(at + shift, fmin(at, EDGE_MARGIN)), fmax(at, 1 - EDGE_MARGIN));
+    }
+    const double beyond = hypot(site.at[0] - 0.5, site.at[1] - 0.5) / radius;
+    for (int axis = 0; axis < 2 && model->circle && beyond > 1; axis++)
+        site.at[axis] = 0.5 + (site.at[axis] - 0.5) / beyond;
+    return site;
+}
+
+// Adds a site with its stops on either side. False if one of those would move nothing.
+static bool add_stops(Builder *builder, const TwPlace *place, const TwModel *model, TwSite site, int *n_sites)
+{
+    bool on_body = true;
+    for (int stop = -place->n_stops[0]; stop <= place->n_stops[1]; stop++) {
+        TwSite *added = &builder->sites[(*n_sites)++];
+        *added = stop == 0 ? site : shifted(site, model, stop * place->step[stop > 0]);
+        on_body &= stop == 0 || tw_site_on_body(model, added);
+    }
+    return on_body;
+}
+
 // Adds the sites that an attachment needs for some keys, and points those keys at them.
 static TwStatus add_sites(Builder *builder, const Attachment *attachment, int first_key, int end_key,
                           int *n_sites)
 {
-    const TwBody *body = &builder->instrument->bodies[attachment->place->body];
+    TwPlace *place = attachment->place;
+    const TwBody *body = &builder->instrument->bodies[place->body];
     TwSite *last = NULL;
     for (int key = first_key; key < end_key; key++) {
         const bool taken = !attachment->keys || attachment->keys[key];
@@ -137,11 +198,14 @@ static TwStatus add_sites(Builder *builder, const Attachment *attachment, int fi
                 site.at[0] = site.at[1] = 0.5;
             else if (!tw_site_on_body(&body->models[key], &site))
                 return refuse_site(builder, attachment, key);
-            last = &builder->sites[(*n_sites)++];
-            *last = site;
+            last = &builder->sites[*n_sites + place->n_stops[0]];
+            if (!add_stops(builder, place, &body->models[key], site, n_sites) && taken)
+                return TW_REFUSE(builder->error, attachment->at->mark,
+                                 "a control takes this place off the cells of \"%s\"; narrow its ends",
+                                 body->name);
         }
         last->springs = fmax(last->springs, site.springs);
-        attachment->place->port[key] = *n_sites - 1;
+        place->port[key] = (int)(last - builder->sites);
     }
     return TW_OK;
 }
@@ -166,7 +230,8 @@ static TwStatus add_grid(Builder *builder, int index, int first_key, int end_key
     double spring_load = 0;
     for (int key = first_key; key < end_key; key++) {
         body->grid[key] = instrument->plan.n_grids;
-        spring_load = fmax(spring_load, tw_tuning_spring_load(&body->models[key]));
+        const TwModel deadest = tw_model_deadest(&body->models[key]);
+        spring_load = fmax(spring_load, tw_tuning_spring_load(&deadest));
     }
     TwGrid *grid = &instrument->grids[instrument->plan.n_grids++];
     *grid = (TwGrid){
@@ -195,15 +260,21 @@ static TwStatus add_grids(Builder *builder, int index)
     return status;
 }
 
-bool tw_exciters_overlap(const TwInstrument *instrument, int first, int first_key, int second, int second_key)
+bool tw_ports_overlap(const TwInstrument *instrument, int body, int key, int first, int second)
 {
-    const TwPlace *one = &instrument->exciters[first].place, *other = &instrument->exciters[second].place;
-    if (one->body != other->body)
-        return false;
-    const TwPort *ports = instrument->grids[instrument->bodies[one->body].grid[first_key]].ports;
-    const TwPort *a = &ports[one->port[first_key]], *b = &ports[other->port[second_key]];
+    const TwPort *ports = instrument->grids[instrument->bodies[body].grid[key]].ports;
+    const TwPort *a = &ports[first], *b = &ports[second];
     return a->x < b->x + b->width && b->x < a->x + a->width && a->y < b->y + b->height &&
            b->y < a->y + a->height;
+}
+
+static bool can_meet(const TwInstrument *instrument, const TwPlace *one, const TwPlace *other, int key)
+{
+    for (int i = -one->n_stops[0]; i <= one->n_stops[1] && one->body == other->body; i++)
+        for (int j = -other->n_stops[0]; j <= other->n_stops[1]; j++)
+            if (tw_ports_overlap(instrument, one->body, key, one->port[key] + i, other->port[key] + j))
+                return true;
+    return false;
 }
 
 // Of two mallets on the same cells only the later would strike, so one note should not send both.
@@ -218,12 +289,27 @@ static TwStatus check_mallets(const TwInstrument *instrument, const TwPreset *pr
             for (int key = 0; key < TW_KEYS; key++)
                 both[key] = specs[a].keys[key] && specs[b].keys[key] && !instrument->too_high[key];
             const int key = tw_middle_key(both);
-            if (key >= 0 && tw_exciters_overlap(instrument, a, key, b, key))
+            const TwPlace *one = &instrument->exciters[a].place, *other = &instrument->exciters[b].place;
+            if (key >= 0 && can_meet(instrument, one, other, key))
                 return TW_REFUSE(error, specs[a].at.mark,
-                                 "this mallet and \"%s\" would strike the same cells at once; move them "
+                                 "this mallet and \"%s\" would strike the same cells at once%s; move them "
                                  "apart, or give them different `keys`",
-                                 specs[b].name);
+                                 specs[b].name, one->dial || other->dial ? " somewhere along a control" : "");
         }
+    }
+    return TW_OK;
+}
+
+// A fixed end gives a force and anywhere else a velocity, so there is nothing between them.
+static TwStatus check_feeds(const TwInstrument *instrument, const TwPreset *preset, TwError *error)
+{
+    for (int i = 0; i < preset->n_links; i++) {
+        const TwLinkSpec *spec = &preset->links[i];
+        for (int key = 0; key < TW_KEYS && instrument->links[i].dials.of[TW_VALUE_FROM_AT]; key++)
+            if (tw_link_takes_force(spec, &instrument->bodies[spec->from].models[key], key))
+                return TW_REFUSE(error, tw_target_mark(preset, TW_OWNER_LINK, i, TW_VALUE_FROM_AT),
+                                 "a control cannot move this: the feed takes the force at the string's end; "
+                                 "choose a `from_at` inside it");
     }
     return TW_OK;
 }
@@ -232,11 +318,13 @@ TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *er
 {
     const size_t most = (size_t)preset->n_exciters + 4 * (size_t)preset->n_links + (size_t)preset->n_pickups;
     Attachment *attachments = calloc(most, sizeof *attachments);
-    TwSite *sites = calloc(most * TW_KEYS, sizeof *sites);
-    Builder builder = {instrument, attachments, 0, sites, error};
-    TwStatus status = attachments && sites ? TW_OK : TW_OUT_OF_MEMORY(error);
-    if (status == TW_OK)
-        list_attachments(&builder, preset);
+    if (!attachments)
+        return TW_OUT_OF_MEMORY(error);
+    Builder builder = {instrument, attachments, 0, NULL, error};
+    list_attachments(&builder, preset);
+    TwSite *sites = calloc(lay_all_stops(instrument, &builder) * TW_KEYS + 1, sizeof *sites);
+    builder.sites = sites;
+    TwStatus status = sites ? check_feeds(instrument, preset, error) : TW_OUT_OF_MEMORY(error);
     for (int b = 0; b < preset->n_bodies && status == TW_OK; b++)
         status = add_grids(&builder, b);
     free(attachments);

@@ -15,7 +15,10 @@ static double stiffness_for(const TwAction *action, double contact_s)
 // A mallet much heavier than the body, or on it for longer than half a period, would smother the note.
 static TwAction mallet_action(const TwExciterSpec *spec, const TwModel *model, int key)
 {
-    TwAction action = {.exponent = tw_curve_at(&spec->exponent, key),
+    TwAction action = {.hardness = tw_curve_at(&spec->hardness, key),
+                       .contact_s = fmin(0.001, 0.4 / model->pitch_hz),
+                       .n_course = model->n_course,
+                       .exponent = tw_curve_at(&spec->exponent, key),
                        .speed = tw_curve_at(&spec->speed, key)};
     const double body_kg = model->n_course * tw_model_mass(model);
     if (tw_curve_given(&spec->mass))
@@ -23,13 +26,7 @@ static TwAction mallet_action(const TwExciterSpec *spec, const TwModel *model, i
     else
         action.mass_kg =
             model->solid == TW_SOLID_STRING ? fmin(0.010, 0.75 * body_kg) : fmin(0.020, 0.25 * body_kg);
-
-    const double contact_s =
-        fmin(0.001, 0.4 / model->pitch_hz) * pow(16, 0.5 - tw_curve_at(&spec->hardness, key));
-    action.stiffness = tw_curve_given(&spec->stiffness) ? tw_curve_at(&spec->stiffness, key)
-                                                        : stiffness_for(&action, contact_s);
-    action.mass_kg /= model->n_course;
-    action.stiffness /= model->n_course;
+    action.stiffness = tw_curve_given(&spec->stiffness) ? tw_curve_at(&spec->stiffness, key) : 0;
     return action;
 }
 
@@ -41,7 +38,23 @@ TwAction tw_action(const TwExciterSpec *spec, const TwModel *model, int key)
         return (TwAction){.force_n = tw_curve_at(&spec->force, key),
                           .rise_s = tw_curve_at(&spec->rise, key),
                           .hardness = tw_curve_at(&spec->hardness, key)};
-    return (TwAction){.force_n = TW_NEWTONS_AT_FULL_SCALE * pow(10, tw_curve_at(&spec->gain, key) / 20)};
+    const double gain_db = tw_curve_at(&spec->gain, key);
+    return (TwAction){.force_n = TW_NEWTONS_AT_FULL_SCALE * pow(10, gain_db / 20), .gain_db = gain_db};
+}
+
+TwAction tw_action_turned(TwAction action, const TwDials *dials, const TwTurns *turns)
+{
+    action.force_n = tw_dial_turn(dials->of[TW_VALUE_FORCE], turns, action.force_n) *
+                     tw_dial_gain(dials->of[TW_VALUE_GAIN], turns, action.gain_db);
+    action.rise_s = tw_dial_turn(dials->of[TW_VALUE_RISE], turns, action.rise_s);
+    action.hardness = tw_dial_turn(dials->of[TW_VALUE_HARDNESS], turns, action.hardness);
+    action.mass_kg = tw_dial_turn(dials->of[TW_VALUE_MASS], turns, action.mass_kg);
+    action.exponent = tw_dial_turn(dials->of[TW_VALUE_EXPONENT], turns, action.exponent);
+    action.speed = tw_dial_turn(dials->of[TW_VALUE_SPEED], turns, action.speed);
+    if (action.mass_kg > 0 && action.stiffness == 0)
+        action.stiffness = stiffness_for(&action, action.contact_s * pow(16, 0.5 - action.hardness));
+    action.stiffness = tw_dial_turn(dials->of[TW_VALUE_STIFFNESS], turns, action.stiffness);
+    return action;
 }
 
 static double strength(TwTouch touch)
@@ -49,13 +62,14 @@ static double strength(TwTouch touch)
     return pow(touch.velocity, 1.5) * (1 - 0.25 * touch.soft_pedal);
 }
 
-// The soft pedal also brings less worn felt to the strings.
+// Each member of a course takes its share. The soft pedal also brings less worn felt to the strings.
 TwMallet tw_action_mallet(const TwAction *action, TwTouch touch, int rate)
 {
-    const double k = 1.0 / rate, stiffness = action->stiffness * (1 - 0.6 * touch.soft_pedal);
+    const double k = 1.0 / rate,
+                 stiffness = action->stiffness / action->n_course * (1 - 0.6 * touch.soft_pedal);
     return (TwMallet){.felt = (float)sqrt(stiffness * pow(k, action->exponent) * (action->exponent + 1) / 2),
                       .power = (float)((action->exponent - 1) / 2),
-                      .per_newton = (float)(k / action->mass_kg),
+                      .per_newton = (float)(k / (action->mass_kg / action->n_course)),
                       .speed = (float)(action->speed * strength(touch))};
 }
 

@@ -7,9 +7,12 @@
 
 // One exciter at one key.
 typedef struct TwAction {
-    double force_n;           // Of an impulse, a full-scale input, or a pluck at velocity 127.
-    double rise_s, hardness;  // Pluck.
-    double mass_kg, stiffness, exponent, speed;  // Mallet, for one member of a course.
+    double force_n;  // Of an impulse, a full-scale input, or a pluck at velocity 127.
+    double gain_db;  // Already in the force of an impulse or input.
+    double rise_s, hardness;
+    double mass_kg, stiffness, exponent, speed;  // Mallet. A stiffness of 0 is left to the hardness,
+    double contact_s;                            // which gives this time on a rigid surface at 0.5.
+    int n_course;
 } TwAction;
 
 // Both from 0 to 1.
@@ -24,5 +27,9 @@ typedef struct TwPluck {
 } TwPluck;
 
 TwAction tw_action(const TwExciterSpec *spec, const TwModel *model, int key);
+
+// With every value settled, as the next two need it.
+TwAction tw_action_turned(TwAction action, const TwDials *dials, const TwTurns *turns);
+
 TwMallet tw_action_mallet(const TwAction *action, TwTouch touch, int rate);
 TwPluck tw_action_pluck(const TwAction *action, TwTouch touch, int rate);

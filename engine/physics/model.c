@@ -29,7 +29,7 @@ static double piano_length_m(double pitch_hz)
 static void shape_string(TwModel *model, const TwBodySpec *spec, int key, Stuff stuff)
 {
     const bool pitched = model->pitched;
-    const double speed = value_or(&spec->wave_speed, key, 300);
+    const double speed = model->wave_speed;
     double length = 0.65;
     if (pitched)
         length = tw_curve_given(&spec->wave_speed) ? speed / (2 * model->pitch_hz)
@@ -46,6 +46,8 @@ static void shape_string(TwModel *model, const TwBodySpec *spec, int key, Stuff 
     const double taut2 =
         pitched ? fmax(slack2, pow(model->pitch_hz, 2) - slack2) : pow(speed / (2 * length), 2);
     model->inharmonicity = value_or(&spec->inharmonicity, key, slack2 / taut2);
+    model->resting_inharmonicity = model->inharmonicity;
+    model->own_stiffness = !tw_curve_given(&spec->inharmonicity);
     if (!pitched)
         model->pitch_hz = sqrt(taut2 * (1 + model->inharmonicity));
 }
@@ -55,7 +57,7 @@ static void shape_membrane(TwModel *model, const TwBodySpec *spec, int key, Stuf
     take_size(model, &spec->size, key, 0.35, 0.35);
     model->density = stuff.density * stuff.thickness_m;
     if (!model->pitched)
-        model->pitch_hz = value_or(&spec->wave_speed, key, 100) * sqrt(tw_exact_lowest(model)) / (2 * M_PI);
+        model->pitch_hz = model->wave_speed * sqrt(tw_exact_lowest(model)) / (2 * M_PI);
 }
 
 static void shape_plate(TwModel *model, const TwBodySpec *spec, int key, Stuff stuff)
@@ -75,7 +77,7 @@ static void shape_plate(TwModel *model, const TwBodySpec *spec, int key, Stuff s
     model->density = stuff.density * stuff.thickness_m;
 }
 
-TwModel tw_model(const TwBodySpec *spec, int key, int rate)
+TwModel tw_model(const TwBodySpec *spec, const TwDials *dials, int key, int rate)
 {
     TwModel model = {.circle = spec->shape == TW_SHAPE_CIRCLE,
                      .clamped = spec->type == TW_BODY_PLATE && spec->edges == TW_EDGES_CLAMPED,
@@ -85,7 +87,9 @@ TwModel tw_model(const TwBodySpec *spec, int key, int rate)
                      .decay_s = tw_curve_at(&spec->decay, key),
                      .decay_high_s = tw_curve_at(&spec->decay_high, key),
                      .release_s = value_or(&spec->release, key, INFINITY),
-                     .n_course = spec->n_course};
+                     .wave_speed = value_or(&spec->wave_speed, key, spec->type == TW_BODY_STRING ? 300 : 100),
+                     .n_course = spec->n_course,
+                     .dials = dials};
     for (int i = 0; i < spec->n_course; i++)
         model.detune_cents[i] = value_or(&spec->detune[i], key, 0);
 
@@ -122,7 +126,7 @@ double tw_model_mean_cents(const TwModel *model)
     return sum / model->n_course;
 }
 
-double tw_model_partial(const TwModel *model, double n)
+double tw_partial(double inharmonicity, double n)
 {
-    return n * sqrt((1 + model->inharmonicity * n * n) / (1 + model->inharmonicity));
+    return n * sqrt((1 + inharmonicity * n * n) / (1 + inharmonicity));
 }

@@ -1,7 +1,7 @@
 // One solid at one key: its physics in SI units, and the grid that carries it.
 #pragma once
 
-#include "engine/preset/preset.h"
+#include "engine/preset/dial.h"
 #include "kernels/work.h"
 
 typedef struct TwModel {
@@ -9,14 +9,18 @@ typedef struct TwModel {
     bool circle, clamped;
     bool pitched;  // The preset gives its pitch. Otherwise pitch_hz is what it would have without loss.
     int rate;
-    double size_m[2];  // A string's second is 1.
-    double density;    // Kilograms for each metre, or square metre.
-    double pitch_hz;   // The lowest mode.
+    double size_m[2];   // A string's second is 1.
+    double density;     // Kilograms for each metre, or square metre.
+    double pitch_hz;    // The lowest mode.
+    double wave_speed;  // As written, or its default. It counts only where there is no pitch.
     double inharmonicity;
+    double resting_inharmonicity;             // With no knob turned.
+    bool own_stiffness;                       // The inharmonicity comes from the thickness and material.
     double decay_s, decay_high_s, release_s;  // INFINITY: no loss, no damper.
     double detune_cents[TW_MAX_COURSE];
     int n_course;
     double bend_cents;  // What the grid leaves room for, either way.
+    const TwDials *dials;
 
     int cells[2];    // Moving ones. A string's second is 1.
     double lowest;   // The lowest mode's q; see kernels/schemes/solid.h.
@@ -24,7 +28,7 @@ typedef struct TwModel {
 } TwModel;
 
 // Everything but the grid.
-TwModel tw_model(const TwBodySpec *spec, int key, int rate);
+TwModel tw_model(const TwBodySpec *spec, const TwDials *dials, int key, int rate);
 
 static inline int tw_model_axes(const TwModel *model)
 {
@@ -54,4 +58,4 @@ double tw_model_mass(const TwModel *model);
 double tw_model_mean_cents(const TwModel *model);
 
 // A string's partial n, which need not be whole, over its first.
-double tw_model_partial(const TwModel *model, double n);
+double tw_partial(double inharmonicity, double n);

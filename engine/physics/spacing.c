@@ -1,7 +1,7 @@
 #include "engine/physics/spacing.h"
 
 #include "engine/physics/modes.h"
-#include "engine/physics/tuning.h"
+#include "engine/physics/turned.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ bool tw_spacing_try(TwModel *model, const int cells[2])
     model->cells[0] = cells[0];
     model->cells[1] = cells[1];
     tw_grid_find_lowest(model);
-    return tw_tuning_stable(model);
+    return tw_model_stable(model);
 }
 
 static void divide(TwModel *model, int along_longer)
@@ -37,7 +37,7 @@ bool tw_spacing_choose(TwModel *model, int max_cells)
             model->lowest = exact_lowest * pow(tw_model_spacing(model, 0), 2);
         else
             tw_grid_find_lowest(model);
-        *(tw_tuning_stable(model) ? &good : &bad) = middle;
+        *(tw_model_stable(model) ? &good : &bad) = middle;
     }
     for (; good >= 1; good--) {
         divide(model, good);

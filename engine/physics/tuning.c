@@ -7,7 +7,8 @@
 #include <math.h>
 
 #define STABLE_BELOW 3.98  // The bound is 4; the rest is for rounding.
-#define HIGH_HZ 5000       // Where `decay_high` holds.
+#define NEVER_ABOVE 3.99
+#define HIGH_HZ 5000  // Where `decay_high` holds.
 
 typedef struct Fit {
     double tension, stiffness, viscosity, drag;
@@ -35,12 +36,13 @@ static Fit fit_of(TwWeights w)
     return (Fit){w.tension, w.stiffness, w.viscosity, w.drag};
 }
 
-// The highest of a string's first twelve partials that its grid carries well. Bends do not change it.
+// The highest of a string's first twelve partials that its grid carries well. Bends and knobs keep to it.
 static int second_partial(const TwModel *model)
 {
     const double limit_hz = fmin(10000, 0.23 * model->rate);
     int n = 1;
-    while (n < 12 && n < model->cells[0] && model->pitch_hz * tw_model_partial(model, n + 1) < limit_hz)
+    while (n < 12 && n < model->cells[0] &&
+           model->pitch_hz * tw_partial(model->resting_inharmonicity, n + 1) < limit_hz)
         n++;
     return n;
 }
@@ -53,7 +55,7 @@ static void fit_string(const TwModel *model, double hz, double restoring, Fit *f
     if (n > 1) {
         const double qn = tw_grid_wave(model, 0, n);
         const double wanted =
-            restoring_for(model, hz * tw_model_partial(model, n), fit->drag + fit->viscosity * qn);
+            restoring_for(model, hz * tw_partial(model->inharmonicity, n), fit->drag + fit->viscosity * qn);
         fit->stiffness = (wanted / qn - restoring / q1) / (qn - q1);
     } else {
         fit->stiffness = restoring / (q1 * q1) * model->inharmonicity / (1 + model->inharmonicity);
@@ -113,9 +115,29 @@ static Fit fit_all(const TwModel *model, double cents, double damping)
     return (Fit){fit.tension * kept, fit.stiffness * kept, fit.viscosity, fit.drag + damper};
 }
 
+static double loss_at(Fit fit, double q)
+{
+    return fit.drag + fit.viscosity * q;
+}
+
+static double strain(const TwModel *model, Fit fit)
+{
+    const double q = tw_grid_highest(model);
+    return restoring_at(fit, q) + 2 * loss_at(fit, q);
+}
+
+// Knobs are tried at a few places when the grid is chosen. This holds at all of those between.
+static Fit held_stable(const TwModel *model, Fit fit)
+{
+    const double scale = fmin(1, NEVER_ABOVE / strain(model, fit));
+    return (Fit){fit.tension * scale, fit.stiffness * scale, fit.viscosity * scale, fit.drag * scale};
+}
+
 TwWeights tw_tune(const TwModel *model, double cents, double damping)
 {
-    const Fit fit = fit_all(model, cents, damping);
+    Fit fit = fit_all(model, cents, damping);
+    if (model->dials->knobs)
+        fit = held_stable(model, fit);
     return (TwWeights){.tension = (float)fit.tension,
                        .stiffness = (float)fit.stiffness,
                        .viscosity = (float)fit.viscosity,
@@ -126,10 +148,8 @@ TwWeights tw_tune(const TwModel *model, double cents, double damping)
 
 static bool stable_at(const TwModel *model, double cents, double damping)
 {
-    const Fit fit = fit_all(model, cents, damping);
-    const double q = tw_grid_highest(model);
     return model->pitch_hz * exp2(cents / 1200) < 0.45 * model->rate &&
-           restoring_at(fit, q) + 2 * (fit.drag + fit.viscosity * q) < STABLE_BELOW;
+           strain(model, fit_all(model, cents, damping)) < STABLE_BELOW;
 }
 
 bool tw_tuning_stable(const TwModel *model)
@@ -162,15 +182,43 @@ double tw_tuning_hz(const TwModel *model, TwWeights weights, double q)
 }
 
 // With y = q m, a mode's energy is (1 - G / 2) v^2 + y v + y^2 / W, and at least y^2 (1 / W - 1 / (4 - 2 G)).
-// A rise in W only lowers it. A fall raises it most in the highest mode.
+// A rise in W only lowers it. This is the most that a fall by some factor multiplies it by.
+static double energy_gain(Fit old, double q, double fall)
+{
+    const double room = 1 - restoring_at(old, q) / (4 - 2 * loss_at(old, q));
+    return fall > 1 ? 1 + (fall - 1) / room : 1;
+}
+
+static double fall_at(TwWeights before, TwWeights after, double q)
+{
+    return restoring_at(fit_of(before), q) / restoring_at(fit_of(after), q);
+}
+
+// The highest mode has the least room.
 double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after)
 {
+    const double high = tw_grid_highest(model);
+    const double fall = fmax(fall_at(before, after, model->lowest), fall_at(before, after, high));
+    return 1 / sqrt(energy_gain(fit_of(before), high, fall));
+}
+
+// Weights that swing at twice a mode's frequency pump it without end. A single sweep must cost nothing,
+// though. So what a mode could have gained is set against what it has lost, and only an excess is taken away.
+double tw_tuning_curb(const TwModel *model, TwWeights before, TwWeights after, double frames,
+                      TwPumping *pumping)
+{
     const Fit old = fit_of(before);
-    const double low = model->lowest, high = tw_grid_highest(model);
-    const double fall = fmax(restoring_at(old, low) / restoring_at(fit_of(after), low),
-                             restoring_at(old, high) / restoring_at(fit_of(after), high));
-    const double room = 1 - restoring_at(old, high) / (4 - 2 * (old.drag + old.viscosity * high));
-    return fall > 1 ? 1 / sqrt(1 + (fall - 1) / room) : 1;
+    const double q[2] = {model->lowest, tw_grid_highest(model)};
+    double excess_db = 0;
+    for (int i = 0; i < 2; i++) {
+        const double lost_db = 10 / M_LN10 * frames * loss_at(old, tw_grid_viscous(model, q[i]));
+        pumping->db[i] = fmax(0, pumping->db[i] - lost_db) +
+                         10 * log10(energy_gain(old, q[i], fall_at(before, after, q[i])));
+        excess_db = fmax(excess_db, pumping->db[i] - TW_MOST_PUMPING_DB);
+    }
+    for (int i = 0; i < 2; i++)
+        pumping->db[i] -= excess_db;
+    return pow(10, -excess_db / 20);
 }
 
 // Drag acts on the added mass too, which leaves it that much less to hold the spring with.
@@ -184,7 +232,7 @@ double tw_tuning_spring_load(const TwModel *model)
 static double ideal_hz(const TwModel *model, double exact_lowest, int axis, double n)
 {
     if (model->solid == TW_SOLID_STRING)
-        return model->pitch_hz * tw_model_partial(model, n);
+        return model->pitch_hz * tw_partial(model->inharmonicity, n);
     const double ratio = pow(n * M_PI / model->size_m[axis], 2) / exact_lowest;
     return model->pitch_hz * (model->solid == TW_SOLID_PLATE ? ratio : sqrt(ratio));
 }

@@ -19,6 +19,18 @@ double tw_tuning_hz(const TwModel *model, TwWeights weights, double q);
 // A factor on a field's moment and velocity with which no mode gains energy when the weights leap.
 double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after);
 
+#define TW_MOST_PUMPING_DB 24.0
+
+// The most that knobs can have added to the energy of a field's lowest mode, and of its highest.
+typedef struct TwPumping {
+    double db[2];
+} TwPumping;
+
+// A factor on a field's moment and velocity, usually 1, that keeps its pumping within TW_MOST_PUMPING_DB when
+// a knob changes the weights, `frames` after the last time.
+double tw_tuning_curb(const TwModel *model, TwWeights before, TwWeights after, double frames,
+                      TwPumping *pumping);
+
 // The mass, in cells, that keeps a spring stable at one end, for each newton a metre.
 double tw_tuning_spring_load(const TwModel *model);
 

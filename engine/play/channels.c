@@ -178,6 +178,22 @@ static bool control(TwPlayer *player, int index, int number, uint8_t value)
     return false;
 }
 
+// The centre is a whole number, so there is one step fewer above it than below.
+static double turn_of(int value, int centre)
+{
+    return (double)(value - centre) / (value < centre ? centre : centre - 1);
+}
+
+static void change_controller(TwPlayer *player, int index, int number, uint8_t value)
+{
+    for (int knob = 0; knob < player->instrument->n_controls; knob++)
+        if (player->instrument->controls[knob].cc == number)
+            tw_knob_aim(player, knob, turn_of(value, CENTRE >> 7));
+    if (control(player, index, number, value))
+        TW_EACH_VOICE (voice, player)
+            tw_voice_follow(player, voice);
+}
+
 // An index that no preset can have gives an event that does nothing, and NaN is the centre.
 TwEvent tw_control_event(uint32_t frame, int index, float position)
 {
@@ -200,8 +216,9 @@ void tw_play_event(TwPlayer *player, TwEvent event)
     } else if (kind == WHEEL) {
         player->channels[index].wheel = (second << 7 | first) - CENTRE;
         bend(player, &player->channels[index]);
-    } else if (kind == CONTROL && control(player, index, first, second)) {
-        TW_EACH_VOICE (voice, player)
-            tw_voice_follow(player, voice);
+    } else if (kind == CONTROL) {
+        change_controller(player, index, first, second);
+    } else if (kind == KNOB) {
+        tw_knob_aim(player, index, turn_of(second << 7 | first, CENTRE));
     }
 }

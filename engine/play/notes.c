@@ -52,17 +52,21 @@ typedef struct Note {
 static TwGesture gesture_of(const TwPlayer *player, int index, Note note)
 {
     const TwExciter *exciter = &player->instrument->exciters[index];
-    const TwAction *action = &exciter->actions[note.key];
+    const TwTurns *turns = &player->knobs.aim;
+    const TwAction action = tw_action_turned(exciter->actions[note.key], &exciter->dials, turns);
     const int rate = player->instrument->rate;
-    TwGesture gesture = {.start = player->now, .exciter = index, .key = note.key};
+    TwGesture gesture = {.start = player->now,
+                         .exciter = index,
+                         .port = exciter->place.port[note.key] +
+                                 (int)lround(tw_place_stop(&exciter->place, turns))};
     if (exciter->type == TW_EXCITER_MALLET) {
-        gesture.mallet = tw_action_mallet(action, note.touch, rate);
+        gesture.mallet = tw_action_mallet(&action, note.touch, rate);
         gesture.end = ((player->now + (int64_t)(FLIGHT_S * rate)) / TW_TICK + 1) * TW_TICK;
         return gesture;
     }
     // An impulse is a force that falls from its full strength within one frame.
-    gesture.pluck = exciter->type == TW_EXCITER_PLUCK ? tw_action_pluck(action, note.touch, rate)
-                                                      : (TwPluck){(float)action->force_n, 0, 1};
+    gesture.pluck = exciter->type == TW_EXCITER_PLUCK ? tw_action_pluck(&action, note.touch, rate)
+                                                      : (TwPluck){(float)action.force_n, 0, 1};
     gesture.end = player->now + gesture.pluck.rise_frames + gesture.pluck.fall_frames;
     return gesture;
 }
@@ -81,11 +85,13 @@ static TwGesture scaled(TwGesture gesture, float gain)
 static void fire(const TwPlayer *player, TwVoice *voice, TwGesture fired)
 {
     const TwExciter *exciters = player->instrument->exciters;
+    const int body = exciters[fired.exciter].place.body;
     TwGesture *place = NULL;
     for (TwGesture *gesture = voice->gestures; gesture < voice->gestures + TW_MAX_STRIKES; gesture++) {
         if (gesture->end > player->now && exciters[fired.exciter].type == TW_EXCITER_MALLET &&
             exciters[gesture->exciter].type == TW_EXCITER_MALLET &&
-            tw_exciters_overlap(player->instrument, fired.exciter, fired.key, gesture->exciter, gesture->key))
+            exciters[gesture->exciter].place.body == body &&
+            tw_ports_overlap(player->instrument, body, voice->key, fired.port, gesture->port))
             gesture->end = player->now;
         if (!place ||
             (place->end > player->now && (gesture->end <= player->now || gesture->start < place->start)))
@@ -127,7 +133,7 @@ static void play(TwPlayer *player, TwVoice *voice, TwBodies bodies, Note note)
     if (!voice->bodies)
         tw_voice_wake(player, voice, bodies);
     else if (leap)
-        tw_voice_tune(player, voice, true);
+        tw_voice_tune(player, voice, TW_RETUNE_KEY);
     tw_voice_follow(player, voice);
     fire_exciters(player, voice, note);
 }

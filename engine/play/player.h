@@ -6,7 +6,6 @@
 
 enum {
     TW_MIDI_CHANNELS = 16,
-    TW_TICK = 64,  // Bends, sleep and the end of a mallet's flight happen at multiples of this many frames.
 };
 
 typedef struct TwChannel {
@@ -33,6 +32,7 @@ typedef struct TwPlayer {
     TwBodies after_volume;
     TwBodies resonators;  // Copies that the input or a shared body can set ringing without a note.
     bool input_heard;     // Since the last tick.
+    TwKnobs knobs;
     TwSetting *settings;
     TwCounters counters;
 } TwPlayer;
@@ -65,8 +65,14 @@ void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies);
 void tw_voice_sleep(TwPlayer *player, TwVoice *voice);
 void tw_voice_fade(TwPlayer *player, TwVoice *voice);
 
-// Brings a voice's weights up to date with its key, cents and damping. `leap` says that the key changed.
-void tw_voice_tune(TwPlayer *player, TwVoice *voice, bool leap);
+typedef enum TwRetune {
+    TW_RETUNE_BEND,  // Or the damper.
+    TW_RETUNE_KEY,
+    TW_RETUNE_KNOB,
+} TwRetune;
+
+// Brings a voice's weights up to date with its key, cents, damping and the knobs.
+void tw_voice_tune(TwPlayer *player, TwVoice *voice, TwRetune cause);
 
 // Brings its damper and volume up to date with its key and channel.
 void tw_voice_follow(TwPlayer *player, TwVoice *voice);
@@ -82,6 +88,17 @@ float tw_channel_gain(const TwChannel *channel);
 double tw_channel_damping(const TwChannel *channel);
 bool tw_voice_sustained(const TwPlayer *player, const TwVoice *voice);  // By its key, or by a pedal at all.
 int tw_channel_transposition(const TwPlayer *player, int channel);
+
+// `turn` is from -1 to 1. A knob that the preset lacks is ignored. [knobs.c]
+void tw_knob_aim(TwPlayer *player, int knob, double turn);
+void tw_knobs_tick(TwPlayer *player);
+
+// For the frame at `now`, once its tick and events have been played.
+static inline float tw_player_dry_gain(const TwPlayer *player)
+{
+    const float *dry = player->knobs.dry;
+    return dry[0] + (dry[1] - dry[0]) * (float)(player->now % TW_TICK) / TW_TICK;
+}
 
 // Does what is due now. [ticks.c]
 void tw_player_tick(TwPlayer *player);

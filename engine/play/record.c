@@ -1,5 +1,6 @@
 #include "engine/play/record.h"
 
+#include "engine/play/sends.h"
 #include "kernels/attributes.h"
 
 static int frame_of(const TwStretch *stretch, int64_t time)
@@ -17,28 +18,40 @@ static int field_at(const TwStretch *stretch, const TwPlace *place, int member)
     return tw_field_index(stretch->instrument, place->body, stretch->voice->slot, member);
 }
 
-static int signal_at(const TwStretch *stretch, const TwPlace *tap, int member)
+static int port_of(const TwStretch *stretch, const TwPlace *place)
 {
-    return tw_first_signal(stretch->instrument, tap->body, field_at(stretch, tap, member)) +
-           tap->port[stretch->voice->key];
+    return place->port[stretch->voice->key];
 }
 
-// A send over the whole stretch.
-static TwSend send_of(const TwStretch *stretch, int source, TwGlide glide, float gain)
+static TwShares shares_of(const TwStretch *stretch, const TwPlace *place)
 {
-    return (TwSend){source, frame_of(stretch, stretch->voice->since), frame_of(stretch, stretch->until),
-                    tw_glide_ramp(glide, tw_draft_time(stretch->draft), gain)};
+    return tw_shares_of(stretch->knobs, place, stretch->voice->key);
 }
 
-static void drive(const TwStretch *stretch, const TwPlace *place, int key, int member, TwSend send)
+static int signal_at(const TwStretch *stretch, const TwPlace *tap, int port, int member)
 {
-    tw_draft_send(stretch->draft, stretch->index, field_at(stretch, place, member), place->port[key], send);
+    return tw_first_signal(stretch->instrument, tap->body, field_at(stretch, tap, member)) + port;
 }
 
-static void drive_course(const TwStretch *stretch, const TwPlace *place, int key, TwSend send)
+static void drive(const TwStretch *stretch, const TwPlace *place, int port, int member, TwSend send)
+{
+    tw_draft_send(stretch->draft, stretch->index, field_at(stretch, place, member), port, send);
+}
+
+static void drive_course(const TwStretch *stretch, const TwPlace *place, int port, TwSend send)
 {
     for (int member = 0; member < course_of(stretch, place); member++)
-        drive(stretch, place, key, member, send);
+        drive(stretch, place, port, member, send);
+}
+
+// To wherever the knobs have the place.
+static void drive_place(const TwStretch *stretch, const TwPlace *place, int source, TwGlide glide,
+                        TwSwing gain)
+{
+    const TwShares shares = shares_of(stretch, place);
+    for (int i = 0; i < shares.n; i++)
+        drive_course(stretch, place, shares.ports[i],
+                     tw_send_of(stretch, source, glide, tw_swing_times(gain, shares.weights[i])));
 }
 
 static int find_strikes(const TwStretch *stretch, int body, TwStrike strikes[TW_MAX_STRIKES])
@@ -49,8 +62,7 @@ static int find_strikes(const TwStretch *stretch, int body, TwStrike strikes[TW_
         const TwGesture *gesture = &voice->gestures[i];
         const TwExciter *exciter = &stretch->instrument->exciters[gesture->exciter];
         if (gesture->end > voice->since && exciter->type == TW_EXCITER_MALLET && exciter->place.body == body)
-            strikes[n++] = (TwStrike){exciter->place.port[gesture->key], i, gesture->start == voice->since,
-                                      gesture->mallet};
+            strikes[n++] = (TwStrike){gesture->port, i, gesture->start == voice->since, gesture->mallet};
     }
     return n;
 }
@@ -83,10 +95,10 @@ static void record_force(const TwStretch *stretch, const TwGesture *gesture, TwG
     const int64_t end = force.start + force.frames;
     if (end <= stretch->voice->since || force.start >= stretch->until || force.frames == 0)
         return;
-    TwSend send = send_of(stretch, TW_NONE, force, 1);
+    TwSend send = tw_send_of(stretch, TW_NONE, force, (TwSwing){1, 1});
     send.begin = tw_max(send.begin, frame_of(stretch, force.start));
     send.end = tw_min(send.end, frame_of(stretch, end));
-    drive_course(stretch, &stretch->instrument->exciters[gesture->exciter].place, gesture->key, send);
+    drive_course(stretch, &stretch->instrument->exciters[gesture->exciter].place, gesture->port, send);
 }
 
 static void record_gestures(const TwStretch *stretch)
@@ -110,11 +122,11 @@ static void record_inputs(const TwStretch *stretch)
     for (const TwExciter *exciter = instrument->exciters;
          exciter < instrument->exciters + instrument->n_exciters; exciter++) {
         const int body = exciter->place.body;
+        const TwAction *action = &exciter->actions[key];
         if (exciter->type == TW_EXCITER_INPUT && tw_among(stretch->voice->bodies, body) &&
             (exciter->keys[key] || !tw_among(instrument->per_note, body)))
-            drive_course(
-                stretch, &exciter->place, key,
-                send_of(stretch, exciter->input, tw_steady(1), (float)exciter->actions[key].force_n));
+            drive_place(stretch, &exciter->place, exciter->input, tw_steady(1),
+                        tw_swing_of(stretch->knobs, &exciter->dials, action->gain_db, action->force_n));
     }
 }
 
@@ -136,10 +148,13 @@ static void record_feed(const TwStretch *stretch, const TwLink *link)
     const TwGlide glide = applies_volume                           ? voice->level
                           : leaves_voice(stretch, &link->to_drive) ? voice->fade
                                                                    : tw_steady(1);
+    const TwSwing gain =
+        tw_swing_of(stretch->knobs, &link->dials, link->gain_db[voice->key], link->strength[voice->key]);
+    const TwShares taps = shares_of(stretch, &link->from_tap);
     for (int member = 0; member < course_of(stretch, &link->from_tap); member++)
-        drive_course(
-            stretch, &link->to_drive, voice->key,
-            send_of(stretch, signal_at(stretch, &link->from_tap, member), glide, link->strength[voice->key]));
+        for (int i = 0; i < taps.n; i++)
+            drive_place(stretch, &link->to_drive, signal_at(stretch, &link->from_tap, taps.ports[i], member),
+                        glide, tw_swing_times(gain, taps.weights[i]));
 }
 
 // A fading voice lets go of a shared body gradually.
@@ -147,14 +162,15 @@ static void record_pull(const TwStretch *stretch, const TwPlace *end, int member
 {
     const TwPlan *plan = &stretch->instrument->plan;
     const TwGlide glide = leaves_voice(stretch, end) ? stretch->voice->fade : tw_steady(1);
-    drive(stretch, end, stretch->voice->key, member,
-          send_of(stretch, plan->n_inputs + plan->n_outputs + spring, glide, sign));
+    drive(stretch, end, port_of(stretch, end), member,
+          tw_send_of(stretch, plan->n_inputs + plan->n_outputs + spring, glide, (TwSwing){sign, sign}));
 }
 
 static void record_spring(const TwStretch *stretch, const TwLink *link)
 {
     const TwVoice *voice = stretch->voice;
     const int n_from = course_of(stretch, &link->from_tap), n_to = course_of(stretch, &link->to_tap);
+    const int from_port = port_of(stretch, &link->from_tap), to_port = port_of(stretch, &link->to_tap);
     for (int pair = 0; pair < n_from * n_to; pair++) {
         const int spring = link->first_spring + voice->slot * n_from * n_to + pair, from = pair / n_to,
                   to = pair % n_to;
@@ -163,8 +179,8 @@ static void record_spring(const TwStretch *stretch, const TwLink *link)
                                        .begin = frame_of(stretch, voice->since),
                                        .end = frame_of(stretch, stretch->until),
                                        .fresh = voice->fresh,
-                                       .from_signal = signal_at(stretch, &link->from_tap, from),
-                                       .to_signal = signal_at(stretch, &link->to_tap, to),
+                                       .from_signal = signal_at(stretch, &link->from_tap, from_port, from),
+                                       .to_signal = signal_at(stretch, &link->to_tap, to_port, to),
                                        .stiffness = link->strength[voice->key]});
         record_pull(stretch, &link->from_drive, from, spring, -1);
         record_pull(stretch, &link->to_drive, to, spring, 1);
@@ -188,21 +204,32 @@ static void record_links(const TwStretch *stretch)
     }
 }
 
+static void record_pickup(const TwStretch *stretch, const TwPickup *pickup)
+{
+    const TwVoice *voice = stretch->voice;
+    const TwKnobs *knobs = stretch->knobs;
+    const float *resting = pickup->gains[voice->key];
+    float from[2] = {resting[0], resting[1]}, to[2] = {resting[0], resting[1]};
+    if ((pickup->dials.knobs | stretch->instrument->master.knobs) & knobs->turned) {
+        tw_pickup_gains(stretch->instrument, pickup, voice->key, &knobs->before, from);
+        tw_pickup_gains(stretch->instrument, pickup, voice->key, &knobs->now, to);
+    }
+    const TwGlide glide = after_volume(stretch, &pickup->place) ? voice->fade : voice->level;
+    const TwShares taps = shares_of(stretch, &pickup->place);
+    for (int member = 0; member < course_of(stretch, &pickup->place); member++)
+        for (int i = 0; i < taps.n; i++)
+            for (int c = 0; c < tw_min(pickup->n_channels, 2); c++)
+                tw_draft_send(stretch->draft, stretch->index, TW_NONE, pickup->first_channel + c,
+                              tw_send_of(stretch, signal_at(stretch, &pickup->place, taps.ports[i], member),
+                                         glide, tw_swing_times((TwSwing){from[c], to[c]}, taps.weights[i])));
+}
+
 static void record_pickups(const TwStretch *stretch)
 {
     const TwInstrument *instrument = stretch->instrument;
-    const TwVoice *voice = stretch->voice;
-    for (const TwPickup *pickup = instrument->pickups; pickup < instrument->pickups + instrument->n_pickups;
-         pickup++) {
-        if (leaves_voice(stretch, &pickup->place))
-            continue;
-        const TwGlide glide = after_volume(stretch, &pickup->place) ? voice->fade : voice->level;
-        for (int member = 0; member < course_of(stretch, &pickup->place); member++)
-            for (int c = 0; c < pickup->n_channels; c++)
-                tw_draft_send(stretch->draft, stretch->index, TW_NONE, pickup->first_channel + c,
-                              send_of(stretch, signal_at(stretch, &pickup->place, member), glide,
-                                      pickup->gains[voice->key][c]));
-    }
+    for (const TwPickup *p = instrument->pickups; p < instrument->pickups + instrument->n_pickups; p++)
+        if (!leaves_voice(stretch, &p->place))
+            record_pickup(stretch, p);
 }
 
 uint64_t tw_record(const TwStretch *stretch)
@@ -218,13 +245,18 @@ uint64_t tw_record(const TwStretch *stretch)
     return updates;
 }
 
+static int64_t most_shares(const TwPlace *place)
+{
+    return place->dial ? TW_MAX_SHARES : 1;
+}
+
 static int64_t bound_sends(const TwInstrument *instrument)
 {
     const TwBank *banks = instrument->banks;
     int64_t sends = 0;
     TwBodies forced = 0;
     for (const TwExciter *e = instrument->exciters; e < instrument->exciters + instrument->n_exciters; e++) {
-        sends += e->type == TW_EXCITER_INPUT ? banks[e->place.body].n_fields : 0;
+        sends += e->type == TW_EXCITER_INPUT ? most_shares(&e->place) * banks[e->place.body].n_fields : 0;
         forced |= e->type == TW_EXCITER_PLUCK || e->type == TW_EXCITER_IMPULSE ? tw_only(e->place.body) : 0;
     }
     TW_EACH_BODY (b, forced)
@@ -232,11 +264,12 @@ static int64_t bound_sends(const TwInstrument *instrument)
     for (const TwLink *link = instrument->links; link < instrument->links + instrument->n_links; link++) {
         const TwBody *from = &instrument->bodies[link->from_tap.body],
                      *to = &instrument->bodies[link->to_drive.body];
-        sends += (link->type == TW_LINK_SPRING ? 2 : 1) * tw_max(from->n_copies, to->n_copies) *
-                 from->n_course * to->n_course;
+        sends += (link->type == TW_LINK_SPRING ? 2 : 1) * most_shares(&link->from_tap) *
+                 most_shares(&link->to_drive) * tw_max(from->n_copies, to->n_copies) * from->n_course *
+                 to->n_course;
     }
     for (const TwPickup *p = instrument->pickups; p < instrument->pickups + instrument->n_pickups; p++)
-        sends += p->n_channels * banks[p->place.body].n_fields;
+        sends += most_shares(&p->place) * p->n_channels * banks[p->place.body].n_fields;
     return sends;
 }
 

@@ -10,6 +10,7 @@ typedef struct TwStretch {
     int64_t until;         // to here.
     int index;             // Of the voice.
     TwBodies shared_awake, after_volume;
+    const TwKnobs *knobs;
     TwSetting *settings;  // Of every field.
 } TwStretch;
 

@@ -1,4 +1,4 @@
-// What happens with time alone: bends glide, mallets are lifted, and voices die away.
+// What happens with time alone: bends and knobs glide, mallets are lifted, and voices die away.
 //
 // How loud a voice is comes from its decay time, not from its samples. A voice that is being driven keeps up
 // with what drives it.
@@ -20,7 +20,7 @@ static void glide_pitch(TwPlayer *player, TwVoice *voice)
     tw_voice_cut(player, voice);
     voice->cents =
         fabs(gap) < 0.1 ? target : target - gap * exp(-TW_TICK / (BEND_S * player->instrument->rate));
-    tw_voice_tune(player, voice, false);
+    tw_voice_tune(player, voice, TW_RETUNE_BEND);
 }
 
 static void age(TwPlayer *player, TwVoice *voice)
@@ -73,6 +73,7 @@ void tw_player_tick(TwPlayer *player)
     if (player->now < player->next_tick)
         return;
     player->next_tick += TW_TICK;
+    tw_knobs_tick(player);
     TW_EACH_VOICE (voice, player) {
         glide_pitch(player, voice);
         age(player, voice);

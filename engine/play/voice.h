@@ -2,6 +2,19 @@
 #pragma once
 
 #include "engine/instrument/instrument.h"
+#include "engine/physics/tuning.h"
+
+enum {
+    TW_TICK = 64,  // Bends, knobs, sleep and the end of a mallet's flight happen at multiples of this.
+};
+
+// Strikes go by a knob's aim. Weights take `now` for the whole of a tick, and gains reach it at the end.
+typedef struct TwKnobs {
+    TwTurns aim, ahead, now, before;
+    TwKnobSet gliding;
+    TwKnobSet turned;  // Away from rest, now or before.
+    float dry[2];      // The dry signal's gain before, and now.
+} TwKnobs;
 
 // A gain on its way, in absolute time.
 typedef struct TwGlide {
@@ -13,7 +26,7 @@ typedef struct TwGlide {
 // One firing of an exciter. It is over from `end` on.
 typedef struct TwGesture {
     int64_t start, end;
-    int exciter, key;
+    int exciter, port;
     TwMallet mallet;
     TwPluck pluck;
 } TwGesture;
@@ -28,7 +41,7 @@ typedef struct TwVoice {
     bool disowned;       // Its channel has sent all-sound-off since its last note.
     bool fresh;          // Its fields have not run since it woke.
     int64_t since;       // Its past up to here is in the request.
-    int64_t struck_at;
+    int64_t woke_at, struck_at;
     int64_t busy_until;  // The end of its last gesture.
     int64_t gone_at;     // The end of its fade; 0 if it is not fading.
     double cents, damping;
@@ -43,6 +56,8 @@ typedef struct TwVoice {
 typedef struct TwSetting {
     TwWeights weights;
     float retune;  // For its next span.
+    TwPumping pumping;
+    int64_t pumped_at;
 } TwSetting;
 
 // As a request that starts at `time` carries it.

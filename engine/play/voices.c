@@ -1,5 +1,5 @@
 // A voice's life: waking, tuning, fading and sleep.
-#include "engine/physics/tuning.h"
+#include "engine/physics/turned.h"
 #include "engine/play/player.h"
 #include "engine/play/record.h"
 #include "kernels/schemes/mix.h"
@@ -31,6 +31,7 @@ bool tw_player_init(TwPlayer *player, const TwInstrument *instrument, TwDraft *d
     *player = (TwPlayer){
         .instrument = instrument,
         .draft = draft,
+        .knobs.dry = {instrument->dry_gain, instrument->dry_gain},
         .voices = calloc((size_t)instrument->n_slots + (size_t)instrument->n_bodies, sizeof(TwVoice)),
         .settings = calloc((size_t)instrument->plan.n_fields, sizeof(TwSetting))};
     if (!player->voices || !player->settings)
@@ -74,6 +75,7 @@ void tw_voice_cut(TwPlayer *player, TwVoice *voice)
                                (int)(voice - player->voices),
                                player->shared_awake,
                                player->after_volume,
+                               &player->knobs,
                                player->settings};
     player->counters.cell_updates += tw_record(&stretch);
     voice->since = player->now;
@@ -110,7 +112,7 @@ void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies)
     }
     voice->bodies = bodies;
     voice->fresh = true;
-    voice->since = player->now;
+    voice->since = voice->woke_at = player->now;
     voice->busy_until = voice->gone_at = 0;
     for (int i = 0; i < TW_MAX_STRIKES; i++)
         voice->gestures[i].end = 0;
@@ -119,7 +121,7 @@ void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies)
     voice->damping = damping_of(player, voice);
     voice->fade = tw_steady(1);
     voice->level = tw_steady(tw_channel_gain(channel_of(player, voice)));
-    tw_voice_tune(player, voice, false);
+    tw_voice_tune(player, voice, TW_RETUNE_BEND);
 }
 
 // From here on, its key starts another voice.
@@ -162,33 +164,54 @@ void tw_voice_fade(TwPlayer *player, TwVoice *voice)
     voice->gone_at = player->now + voice->fade.frames;
 }
 
-static void tune_body(TwPlayer *player, const TwVoice *voice, int index, bool leap)
+// `room` is used only if a knob has changed the body.
+static const TwModel *model_of(const TwPlayer *player, int index, int key, TwModel *room)
 {
-    const TwModel *model = &player->instrument->bodies[index].models[voice->key];
+    const TwBody *body = &player->instrument->bodies[index];
+    if (!(body->dials.knobs & player->knobs.turned))
+        return &body->models[key];
+    *room = tw_model_turned(&body->models[key], &player->knobs.now);
+    return room;
+}
+
+static double curb(const TwPlayer *player, const TwModel *model, TwSetting *setting, TwWeights weights)
+{
+    const double frames = (double)(player->now - setting->pumped_at);
+    setting->pumped_at = player->now;
+    return tw_tuning_curb(model, setting->weights, weights, frames, &setting->pumping);
+}
+
+static void tune_body(TwPlayer *player, const TwVoice *voice, int index, TwRetune cause)
+{
+    TwModel room;
+    const TwModel *model = model_of(player, index, voice->key, &room);
     const double bend = fmin(fmax(voice->cents, -model->bend_cents), model->bend_cents);
     for (int member = 0; member < model->n_course; member++) {
         TwSetting *setting =
             &player->settings[tw_field_index(player->instrument, index, voice->slot, member)];
         const TwWeights weights = tw_tune(model, bend + model->detune_cents[member], voice->damping);
         if (voice->fresh)
-            setting->retune = 1;
-        else if (leap)
+            *setting = (TwSetting){.retune = 1, .pumped_at = player->now};
+        else if (cause == TW_RETUNE_KEY)
             setting->retune *= (float)tw_tuning_leap(model, setting->weights, weights);
+        else if (cause == TW_RETUNE_KNOB)
+            setting->retune *= (float)curb(player, model, setting, weights);
         setting->weights = weights;
     }
 }
 
 // A spring can leave a body's energy with its partner, so a group dies away as slowly as its slowest member.
-void tw_voice_tune(TwPlayer *player, TwVoice *voice, bool leap)
+void tw_voice_tune(TwPlayer *player, TwVoice *voice, TwRetune cause)
 {
     const TwBody *bodies = player->instrument->bodies;
     voice->fall_db = INFINITY;
     TW_EACH_BODY (b, voice->bodies) {
-        tune_body(player, voice, b, leap);
+        tune_body(player, voice, b, cause);
         TW_EACH_BODY (partner, tw_voice_shared(player, voice) ? voice->bodies : bodies[b].group) {
             const double damping = tw_among(voice->bodies, partner) ? voice->damping : 0;
-            voice->fall_db =
-                fmin(voice->fall_db, tw_tuning_fall_db(&bodies[partner].models[voice->key], damping));
+            TwModel room;
+            voice->fall_db = fmin(voice->fall_db,
+                                  tw_tuning_fall_db(model_of(player, partner, voice->key, &room), damping));
         }
     }
 }
@@ -199,7 +222,7 @@ void tw_voice_follow(TwPlayer *player, TwVoice *voice)
     if (damping != voice->damping) {
         tw_voice_cut(player, voice);
         voice->damping = damping;
-        tw_voice_tune(player, voice, false);
+        tw_voice_tune(player, voice, TW_RETUNE_BEND);
     }
     const float volume = tw_channel_gain(channel_of(player, voice));
     if (volume != voice->level.to && !voice->gone_at) {

@@ -17,8 +17,10 @@ static const TwField *take_field(TwReader *reader, const TwField *fields, int ty
 }
 
 // Takes "part.key" off the path.
-static const TwField *take_part_field(TwReader *reader, const TwSection *section, char **path, TwMark mark)
+static const TwField *take_part_field(TwReader *reader, const TwSection *section, char **path,
+                                      TwTarget *target)
 {
+    const TwMark mark = target->mark;
     TwHint name = {.written = strsep(path, ".")};
     const int index = tw_section_search(section, reader->preset, &name);
     if (index < 0) {
@@ -30,36 +32,30 @@ static const TwField *take_part_field(TwReader *reader, const TwSection *section
         tw_explain_at(reader->error, mark, "this is a whole %s; name one of its values", section->noun);
         return NULL;
     }
+    target->owner = (TwOwner)(section - tw_sections);
+    target->part = index;
     const int type = tw_part_type(section, tw_section_part(section, reader->preset, index));
     return take_field(reader, section->fields, type, section->types ? section->types[type] : section->noun,
                       path, mark);
 }
 
-static bool is_movable(const TwField *field)
+static const TwField *resolve(TwReader *reader, TwTarget *target)
 {
-    const TwKind kind = field->kind;
-    return !(field->flags & TW_FIELD_FIXED) &&
-           (kind == TW_KIND_NUMBER || kind == TW_KIND_CURVE || kind == TW_KIND_PITCH ||
-            kind == TW_KIND_COURSE || kind == TW_KIND_POSITION);
-}
-
-static const TwField *resolve(TwReader *reader, const TwNode *entry)
-{
-    const TwMark mark = entry->key_mark;
     TwText copy = {0};
-    tw_text_add(&copy, "%s", entry->key);
+    tw_text_add(&copy, "%s", target->path);
     char *path = copy.chars;
-    const TwField *field = take_field(reader, tw_preset_fields, TW_ANY_TYPE, "preset", &path, mark);
+    const TwField *field = take_field(reader, tw_preset_fields, TW_ANY_TYPE, "preset", &path, target->mark);
     if (field && path && field->kind == TW_KIND_PARTS)
-        field = take_part_field(reader, tw_section_find(field->name), &path, mark);
-    if (field && path && field->kind == TW_KIND_MATERIAL)
-        field = take_field(reader, tw_material_fields, TW_ANY_TYPE, "material", &path, mark);
-    if (!field || (!path && is_movable(field)))
+        field = take_part_field(reader, tw_section_find(field->name), &path, target);
+    if (!field)
+        return NULL;
+    target->value = tw_value_named(field->name);
+    const char *reason = path && target->value != TW_N_VALUES
+                             ? "a value moves as a whole; end the path at its key"
+                             : tw_why_unmovable(reader->preset, target);
+    if (!reason)
         return field;
-    tw_explain_at(
-        reader->error, mark,
-        "a control cannot move this; allowed: the path of a number or position that leaves the grids "
-        "as they are");
+    tw_explain_at(reader->error, target->mark, "a control cannot move this: %s", reason);
     return NULL;
 }
 
@@ -74,11 +70,13 @@ static TwField end_field(const TwField *field)
 
 static bool read_target(TwReader *reader, const TwNode *entry, TwTarget *target)
 {
-    const TwField *field = resolve(reader, entry);
+    *target = (TwTarget){.path = entry->key, .mark = entry->key_mark, .owner = TW_OWNER_PRESET};
+    const TwField *field = resolve(reader, target);
     if (!field)
         return false;
-    *target =
-        (TwTarget){.path = entry->key, .mark = entry->key_mark, .adds = field->flags & TW_FIELD_ADDITIVE};
+    target->adds = field->flags & TW_FIELD_ADDITIVE;
+    target->min = field->min;
+    target->max = field->max;
     if (entry->kind != TW_NODE_LIST || entry->n_entries != 2)
         return tw_check_commas(reader, entry) &&
                TW_REJECT(reader, entry->mark, "a control has two ends; allowed: %s",

@@ -126,12 +126,49 @@ typedef struct TwPickupSpec {
     TwCurve pan;   // May be left out.
 } TwPickupSpec;
 
+typedef enum TwOwner {
+    TW_OWNER_BODY,  // These four are in the order of the preset's sections.
+    TW_OWNER_EXCITER,
+    TW_OWNER_LINK,
+    TW_OWNER_PICKUP,
+    TW_OWNER_PRESET,
+} TwOwner;
+
+// The keys that a control can move.
+typedef enum TwValue {
+    TW_VALUE_GAIN,
+    TW_VALUE_MIX,
+    TW_VALUE_PAN,
+    TW_VALUE_AT,
+    TW_VALUE_FROM_AT,
+    TW_VALUE_TO_AT,
+    TW_VALUE_HARDNESS,
+    TW_VALUE_MASS,
+    TW_VALUE_STIFFNESS,
+    TW_VALUE_EXPONENT,
+    TW_VALUE_SPEED,
+    TW_VALUE_FORCE,
+    TW_VALUE_RISE,
+    TW_VALUE_PITCH,  // A body's are from here on.
+    TW_VALUE_DETUNE,
+    TW_VALUE_WAVE_SPEED,
+    TW_VALUE_INHARMONICITY,
+    TW_VALUE_DECAY,
+    TW_VALUE_DECAY_HIGH,
+    TW_VALUE_RELEASE,
+    TW_N_VALUES,
+} TwValue;
+
 // A value that a control moves.
 typedef struct TwTarget {
     const char *path;
     TwMark mark;
-    double ends[2];  // At 0 and at 1.
-    bool adds;       // Otherwise the ends multiply.
+    TwOwner owner;
+    int part;  // Its index among its kind.
+    TwValue value;
+    double min, max;  // Of the value.
+    double ends[2];   // At 0 and at 1.
+    bool adds;        // Otherwise the ends multiply.
 } TwTarget;
 
 typedef struct TwTargets {

@@ -32,9 +32,8 @@ typedef enum TwKind {
 enum {
     TW_FIELD_REQUIRED = 1 << 0,
     TW_FIELD_ADDITIVE = 1 << 1,       // Its curves are linear, and controls add to it.
-    TW_FIELD_FIXED = 1 << 2,          // No control may move it.
-    TW_FIELD_NONE_INFINITE = 1 << 3,  // `none` is INFINITY.
-    TW_FIELD_NONE_ABSENT = 1 << 4,    // `none` is the same as left out.
+    TW_FIELD_NONE_INFINITE = 1 << 2,  // `none` is INFINITY.
+    TW_FIELD_NONE_ABSENT = 1 << 3,    // `none` is the same as left out.
 };
 
 // A key has several rows when its default or range depends on the type of the part.

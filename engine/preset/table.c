@@ -48,7 +48,7 @@ enum {
 #define FAR_PLACE PLACE("0.9", "[0.72, 0.64]")
 #define ONLY_BODY .otherwise = "the only body"
 #define DECAY .units = seconds, RANGE(1e-4, 1e6), .flags = TW_FIELD_NONE_INFINITE
-#define EXTENT .units = tw_length_units, RANGE(1e-3, TW_MAX_METRES), .flags = TW_FIELD_FIXED
+#define EXTENT .units = tw_length_units, RANGE(1e-3, TW_MAX_METRES)
 #define THICKNESS .units = tw_length_units, RANGE(1e-6, 1)
 #define WAVE_SPEED .units = speeds, RANGE(0.1, 20000)
 
@@ -61,8 +61,8 @@ const TwField tw_preset_fields[] = {
     {"gain", TW_KIND_NUMBER, offsetof(TwPreset, gain_db), GAIN, .help = "The level of the whole instrument"},
     {TOP(mix, NUMBER), RANGE(0, 1), .fallback = "1", .help = "0 is the dry input, 1 the instrument alone"},
     {"reference", TW_KIND_NUMBER, offsetof(TwPreset, reference_hz), .units = hertz, RANGE(100, 1000),
-     .flags = TW_FIELD_FIXED, .fallback = "440", .help = "The pitch of A4"},
-    {TOP(bend_range, NUMBER), .units = semitones, RANGE(0, 48), .flags = TW_FIELD_FIXED, .fallback = "2",
+     .fallback = "440", .help = "The pitch of A4"},
+    {TOP(bend_range, NUMBER), .units = semitones, RANGE(0, 48), .fallback = "2",
      .help = "The pitch bend that grids leave room for; a wider one is clamped"},
     {TOP(bodies, PARTS), .flags = TW_FIELD_REQUIRED, .help = "What vibrates"},
     {TOP(exciters, PARTS), .otherwise = "a mallet on the first body", .help = "What sets it moving"},
@@ -102,10 +102,10 @@ static const TwField body_fields[] = {
      .help = "`[x, y]`, the side of a square, or the diameter of a circle"},
     {BODY(size, SIZE), .types = PLATE, EXTENT, .otherwise = "from `pitch`, else 0.6 by 0.4 m",
      .help = "`[x, y]`, or the side of a square"},
-    {BODY(cells, CELLS), .types = STRING, RANGE(1, 4095), .flags = TW_FIELD_FIXED,
-     .otherwise = "chosen for the rate", .help = "Fixes the number of moving cells; refused if unstable"},
-    {BODY(cells, CELLS), .types = MEMBRANE | PLATE, RANGE(1, 65536), .flags = TW_FIELD_FIXED,
-     .otherwise = "chosen for the rate", .help = "The same, as `[x, y]` or one number for both"},
+    {BODY(cells, CELLS), .types = STRING, RANGE(1, 4095), .otherwise = "chosen for the rate",
+     .help = "Fixes the number of moving cells; refused if unstable"},
+    {BODY(cells, CELLS), .types = MEMBRANE | PLATE, RANGE(1, 65536), .otherwise = "chosen for the rate",
+     .help = "The same, as `[x, y]` or one number for both"},
     {BODY(inharmonicity, CURVE), .types = STRING, RANGE(0, 1), .otherwise = "from `thickness` and `material`",
      .help = "B in f(n) = n pitch sqrt((1 + B n^2) / (1 + B))"},
     {BODY(wave_speed, CURVE), .types = STRING, WAVE_SPEED, .otherwise = "from `pitch`, else 300 m/s",
@@ -204,7 +204,7 @@ static const TwField pickup_fields[] = {
 
 static const TwField control_fields[] = {
     {FIELD(TwControlSpec, cc, INTEGER), RANGE(0, 119), .otherwise = "no controller",
-     .help = "A MIDI controller"},
+     .help = "The MIDI controller that moves it, on any channel"},
     {FIELD(TwControlSpec, set, TARGETS), .flags = TW_FIELD_REQUIRED,
      .help = "The values that it moves, and what its two ends do to each"},
     {0},

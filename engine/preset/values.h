@@ -55,3 +55,9 @@ bool tw_read_targets(TwReader *reader, const TwField *field, const TwNode *node,
 
 // Fills reader->preset from the root map.
 bool tw_read_preset(TwReader *reader, const TwNode *root);
+
+// TW_N_VALUES if no control can move a value with this key. [movable.c]
+TwValue tw_value_named(const char *key);
+
+// NULL if the target can move, and then changes the sound.
+const char *tw_why_unmovable(const TwPreset *preset, const TwTarget *target);

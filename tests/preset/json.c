@@ -16,7 +16,7 @@ static const char AWKWARD[] =
     "  a: {type: impulse, body: '<<', at: 1 cm, keys: [0, 2..4, 127], gain: -3}\n"
     "  b: {type: pluck, body: 'true', at: [{C2: 1 cm, C4: 2 cm}, 0.5], keys: []}\n"
     "links: {s: {type: spring, from: '<<', to: 'true'}}\n"
-    "controls: {c: {set: {gain: [-6 dB, 6], bodies.true.material.density: [0.5, 2]}}}\n";
+    "controls: {c: {set: {gain: [-6 dB, 6], bodies.true.decay: [0.5, 2]}}}\n";
 
 static TwPreset *reloaded(const TwPreset *preset)
 {
