@@ -1,18 +1,12 @@
 #include "host/cli/performance.h"
 
 #include "engine/error.h"
+#include "host/cli/midi_bytes.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    NOTE_OFF = 0x80,
-    NOTE_ON = 0x90,
-    CONTROL_CHANGE = 0xB0,
-    SUSTAIN = 64,
-    SOSTENUTO = 66,
-    SOFT = 67,
-    RELEASE_VELOCITY = 64,
     MAX_RELEASES = MIDI_CHANNELS * (TW_KEYS + 3),
 };
 
@@ -36,11 +30,6 @@ typedef struct Down {
 Note default_note(int key)
 {
     return (Note){.key = (uint8_t)key, .velocity = 100, .length_s = 1.0};
-}
-
-static bool is_note_on(uint8_t status, uint8_t velocity)
-{
-    return (status & 0xF0) == NOTE_ON && velocity > 0;
 }
 
 static uint64_t frame_at(const CueList *list, double time_s)

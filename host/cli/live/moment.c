@@ -1,11 +1,8 @@
 #include "host/cli/live/moment.h"
 
+#include "host/cli/midi_bytes.h"
+
 enum {
-    NOTE_OFF = 0x80,
-    NOTE_ON = 0x90,
-    CONTROL_CHANGE = 0xB0,
-    SUSTAIN = 64,
-    PEDAL_DOWN = 64,
     CHORD_VELOCITY = 100,
     COUNTS_PER_SECOND = 10,
     BURSTS_PER_SECOND = 100,  // Notes closer than this are struck together.
@@ -21,7 +18,7 @@ typedef struct Ringing {
 
 bool starts_note(TwEvent event)
 {
-    return (event.status & 0xF0) == NOTE_ON && event.data2 > 0;
+    return is_note_on(event.status, event.data2);
 }
 
 static void add_note(Moment *moment, int channel, int key, uint8_t velocity)

@@ -1,0 +1,126 @@
+#include "host/cli/live/screen.h"
+
+#include "host/cli/live/terminal.h"
+
+#include <curses.h>
+#include <locale.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+static const int FATAL_SIGNALS[] = {SIGQUIT, SIGILL,  SIGABRT, SIGBUS,  SIGFPE, SIGSEGV,
+                                    SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
+
+enum {
+    N_FATAL_SIGNALS = sizeof FATAL_SIGNALS / sizeof *FATAL_SIGNALS,
+    ESCAPE_WAIT_MS = 10,
+};
+
+// A signal handler may not call curses, so what it needs is worked out beforehand.
+static struct {
+    SCREEN *screen;
+    struct termios modes;
+    char farewell[256];  // The codes that undo what curses has set.
+    size_t n_farewell_bytes;
+    struct sigaction actions[N_FATAL_SIGNALS];
+    atomic_bool is_taken;
+    bool is_rescued_at_exit;
+} saved;
+
+void terminal_rescue(void)
+{
+    if (!atomic_exchange(&saved.is_taken, false))
+        return;
+    tcsetattr(STDIN_FILENO, TCSANOW, &saved.modes);
+    const ssize_t n_written = write(STDERR_FILENO, saved.farewell, saved.n_farewell_bytes);
+    (void)n_written;  // There is nowhere left to report to.
+}
+
+static void restore_actions(void)
+{
+    for (int i = 0; i < N_FATAL_SIGNALS; i++)
+        sigaction(FATAL_SIGNALS[i], &saved.actions[i], NULL);
+}
+
+static void rescue_and_die(int signal_number)
+{
+    terminal_rescue();
+    restore_actions();
+    raise(signal_number);
+}
+
+static void add_farewell(const char *capability)
+{
+    const char *code = tigetstr(capability);
+    const size_t n_bytes = code ? strcspn(code, "$") : 0;  // A delay is written "$<2>".
+    if (n_bytes > 0 && n_bytes <= sizeof saved.farewell - saved.n_farewell_bytes) {
+        memcpy(saved.farewell + saved.n_farewell_bytes, code, n_bytes);
+        saved.n_farewell_bytes += n_bytes;
+    }
+}
+
+static void prepare_rescue(void)
+{
+    saved.n_farewell_bytes = 0;
+    add_farewell("sgr0");
+    add_farewell("cnorm");
+    add_farewell("rmkx");
+    add_farewell("rmcup");
+    atomic_store(&saved.is_taken, true);
+    if (!saved.is_rescued_at_exit)
+        saved.is_rescued_at_exit = atexit(terminal_rescue) == 0;
+
+    struct sigaction rescue = {.sa_handler = rescue_and_die};
+    sigemptyset(&rescue.sa_mask);
+    for (int i = 0; i < N_FATAL_SIGNALS; i++)
+        if (sigaction(FATAL_SIGNALS[i], NULL, &saved.actions[i]) == 0 &&
+            saved.actions[i].sa_handler != SIG_IGN)
+            sigaction(FATAL_SIGNALS[i], &rescue, NULL);
+}
+
+static void stop_curses(void)
+{
+    endwin();
+    delscreen(saved.screen);
+    saved.screen = NULL;
+}
+
+bool screen_open(void)
+{
+    if (saved.screen || !isatty(STDERR_FILENO) || tcgetpgrp(STDIN_FILENO) != getpgrp() ||
+        tcgetattr(STDIN_FILENO, &saved.modes) != 0)
+        return false;
+    setlocale(LC_CTYPE, "");
+    saved.screen = newterm(NULL, stderr, stdin);
+    if (!saved.screen)
+        return false;
+    if (!tigetstr("cup")) {
+        stop_curses();
+        return false;
+    }
+    prepare_rescue();
+    cbreak();
+    noecho();
+    curs_set(0);
+    nodelay(stdscr, TRUE);
+    keypad(stdscr, TRUE);
+    set_escdelay(ESCAPE_WAIT_MS);
+    return true;
+}
+
+void screen_close(void)
+{
+    stop_curses();
+    atomic_store(&saved.is_taken, false);
+    restore_actions();
+}
+
+bool screen_is_gone(void)
+{
+    struct pollfd keyboard = {.fd = STDIN_FILENO};
+    return poll(&keyboard, 1, 0) > 0;
+}

@@ -1,0 +1,22 @@
+// The few MIDI numbers that the program itself reads and writes.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    NOTE_OFF = 0x80,
+    NOTE_ON = 0x90,
+    CONTROL_CHANGE = 0xB0,
+    SUSTAIN = 64,
+    SOSTENUTO = 66,
+    SOFT = 67,
+    PEDAL_DOWN = 64,  // The least value at which a pedal is down.
+    MOST_DATA = 127,
+    RELEASE_VELOCITY = 64,
+};
+
+static inline bool is_note_on(uint8_t status, uint8_t velocity)
+{
+    return (status & 0xF0) == NOTE_ON && velocity > 0;
+}
