@@ -24,6 +24,8 @@ static const Command COMMANDS[] = {
      "Describes the grids, memory, placement, valid band and lowest modes"},
     {"list presets", LIST_PRESETS, "", 0, 0, NULL, run_list_presets,
      "Lists the shipped presets"},
+    {"bench latency", BENCH_LATENCY, " PRESET [SONG.mid]", 1, 2, NULL, run_bench_latency,
+     "Times live blocks against their deadline for 10 s, at the pace of an audio device"},
     {"bench speed", BENCH_SPEED, " [PRESET...] [SONG.mid]", 0, SIZE_MAX, check_bench_speed_usage, run_bench_speed,
      "Measures cell updates a second over 1 s of sound, beside a plain baseline"},
     {"bench sync", BENCH_SYNC, "", 0, 0, NULL, run_bench_sync,

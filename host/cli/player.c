@@ -63,7 +63,11 @@ void player_say_choice(const Player *player)
 
 void player_say_losses(const Player *player)
 {
-    const TwCounters counters = tw_engine_counters(player->engine);
+    say_losses(tw_engine_counters(player->engine));
+}
+
+void say_losses(TwCounters counters)
+{
     const struct {
         uint64_t count;
         const char *noun, *fate;

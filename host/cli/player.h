@@ -30,5 +30,6 @@ void player_say_choice(const Player *player);
 
 // Says how many notes were skipped or stolen and how many bends clamped, if any.
 void player_say_losses(const Player *player);
+void say_losses(TwCounters counters);
 
 void player_clear(Player *player);

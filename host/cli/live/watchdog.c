@@ -1,0 +1,46 @@
+#include "host/cli/live/watchdog.h"
+
+#include "host/cli/commands.h"
+#include "host/cli/interrupt.h"
+#include "host/cli/live/terminal.h"
+#include "host/cli/message.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    LOOK_NS = 50 * 1000 * 1000,
+    LOOKS_OF_GRACE = 14,
+};
+
+static pthread_t thread;
+static atomic_bool is_watching;
+
+static void *watch(void *unused)
+{
+    for (int n_looks = 0; atomic_load(&is_watching); n_looks += interrupted()) {
+        if (n_looks == LOOKS_OF_GRACE) {
+            terminal_rescue();
+            say("interrupted in the middle of a block");
+            _exit(EXIT_FAILED);
+        }
+        nanosleep(&(struct timespec){.tv_nsec = LOOK_NS}, NULL);
+    }
+    return unused;
+}
+
+// Without a thread, Ctrl-C only waits for the block in hand.
+void watchdog_start(void)
+{
+    atomic_store(&is_watching, true);
+    if (pthread_create(&thread, NULL, watch, NULL) != 0)
+        atomic_store(&is_watching, false);
+}
+
+void watchdog_stop(void)
+{
+    if (atomic_exchange(&is_watching, false))
+        pthread_join(thread, NULL);
+}
