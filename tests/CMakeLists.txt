@@ -1,7 +1,7 @@
 add_library(test_main STATIC support/main.c)
 target_link_libraries(test_main PUBLIC PkgConfig::CHECK m)
 
-add_library(test_rig STATIC support/rig.c)
+add_library(test_rig STATIC support/gpu.c support/rig.c)
 target_link_libraries(test_rig PUBLIC tautwave_static PkgConfig::CHECK m)
 
 add_library(test_measure STATIC support/measure.c)
@@ -21,5 +21,6 @@ add_subdirectory(audio_io)
 add_subdirectory(physics)
 add_subdirectory(playing)
 add_subdirectory(backends)
+add_subdirectory(live)
 add_subdirectory(cli)
 add_subdirectory(shipped)

@@ -4,13 +4,17 @@
 #include <stddef.h>
 
 #define FADE_S 0.004
-#define RECOVERY_S 0.1
-#define KNEE 0.8912509F  // -1 dBFS
-#define CEILING 0.99F
+#define HOLD_S 0.025  // Half a period of the lowest audible note.
+#define RECOVERY_S 0.08
+#define KNEE 0.8912509  // -1 dBFS
+#define CEILING 0.99
 
 void tw_guard_init(TwGuard *guard, int rate)
 {
-    *guard = (TwGuard){.fade_frames = (int)(FADE_S * rate), .recovery = (float)exp(-1 / (RECOVERY_S * rate))};
+    *guard = (TwGuard){.fade_frames = (int)(FADE_S * rate),
+                       .hold_frames = (int)(HOLD_S * rate),
+                       .recovery = exp(-1 / (RECOVERY_S * rate)),
+                       .gain = 1};
 }
 
 static float eased(const TwGuard *guard, int frames_left)
@@ -46,17 +50,22 @@ static void bridge(TwGuard *guard, const float *in, float out[2])
 // the gain that that took.
 static void limit(TwGuard *guard, float frame[2])
 {
-    const float peak = fmaxf(fabsf(frame[0]), fabsf(frame[1]));
-    guard->cut = guard->cut > 1e-5F ? guard->cut * guard->recovery : 0;
-    float gain = 1 - guard->cut;
-    if (peak > KNEE)
-        gain = fminf(gain, (KNEE + (CEILING - KNEE) * tanhf((peak - KNEE) / (CEILING - KNEE))) / peak);
-    if (gain == 1)
+    const double peak = fmaxf(fabsf(frame[0]), fabsf(frame[1]));
+    if (guard->holding > 0)
+        guard->holding--;
+    else if (guard->gain < 1)
+        guard->gain = guard->gain > 0.9999 ? 1 : pow(guard->gain, guard->recovery);
+    if (peak > KNEE) {
+        const double most = (KNEE + (CEILING - KNEE) * tanh((peak - KNEE) / (CEILING - KNEE))) / peak;
+        if (most < 1.01 * guard->gain)
+            guard->holding = guard->hold_frames;
+        guard->gain = fmin(guard->gain, most);
+    }
+    if (guard->gain == 1)
         return;
-    guard->cut = 1 - gain;
     guard->limited_frames++;
-    frame[0] *= gain;
-    frame[1] *= gain;
+    for (int c = 0; c < 2; c++)
+        frame[c] = (float)(frame[c] * guard->gain);
 }
 
 void tw_guard_pass(TwGuard *guard, const float *in, float out[2])

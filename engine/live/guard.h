@@ -9,14 +9,15 @@ enum {
 };
 
 typedef struct TwGuard {
-    int fade_frames;
-    float recovery;  // Of the limiter, in a frame.
+    int fade_frames, hold_frames;
+    double recovery;  // The share of the limiter's decibels that is left after a frame.
     float history[TW_GUARD_HISTORY][2];
     unsigned now;
     bool in_gap;
     unsigned gap_start;
     int fading_out, fading_in;  // Frames left.
-    float cut;                  // 1 minus the limiter's gain.
+    double gain;                // The limiter's,
+    int holding;                // and the frames until it may rise.
     uint64_t limited_frames;
 } TwGuard;
 

@@ -1,4 +1,5 @@
 #include "tests/backends/cases.h"
+#include "tests/support/gpu.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -69,29 +70,9 @@ START_TEST(follows_the_reference_briefly)
 }
 END_TEST
 
-static void skip_without_a_gpu(void)
-{
-    static const char text[] = "bodies: {it: {type: string}}";
-    TwPreset *preset = NULL;
-    TwInstrument *instrument = NULL;
-    TwEngine *engine = NULL;
-    TwError error;
-    TwStatus status = tw_preset_parse(text, sizeof text - 1, "probe", NULL, 0, &preset, &error);
-    if (status == TW_OK)
-        status = tw_instrument_new(preset, 48000, &instrument, &error);
-    if (status == TW_OK)
-        status = tw_engine_new(instrument, &on_the_gpu, &engine, &error);
-    tw_engine_free(engine);
-    tw_instrument_free(instrument);
-    tw_preset_free(preset);
-    if (status == TW_NO_DEVICE)
-        test_skip(error.message);
-}
-
 Suite *test_suite(void)
 {
-    setenv("CK_FORK", "no", 1);  // A CUDA context does not survive a fork.
-    skip_without_a_gpu();
+    require_gpu();
     Suite *suite = suite_create("CUDA");
     TCase *tests = tcase_create("cases");
     tcase_add_loop_test(tests, follows_the_reference_for_a_second, 0, n_cases);
