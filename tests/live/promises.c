@@ -105,7 +105,7 @@ END_TEST
 // Key 72 alone passes through feeds that overflow.
 START_TEST(a_voice_that_overflows_is_reset_and_the_others_ring_on)
 {
-#define FEED(from, to) #to ": {type: feed, from: " #from ", to: " #to ", gain: {71: -40, 72: 200}}, "
+#define FEED(from, to) #to ": {type: feed, from: " #from ", to: " #to ", gain: {71: -80, 72: 200}}, "
     static const char preset[] =
         "bodies: {a: &wire {type: string, pitch: key}, b: *wire, c: *wire, d: *wire, e: *wire, f: *wire}\n"
         "links: {" FEED(a, b) FEED(b, c) FEED(c, d) FEED(d, e)
