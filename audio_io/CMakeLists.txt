@@ -4,3 +4,13 @@ pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 add_library(tautwave_audio_io STATIC midi_file.c midi_track.c sound_reader.c sound_sink.c sound_writer.c
   staged_file.c)
 target_link_libraries(tautwave_audio_io PRIVATE PkgConfig::SNDFILE PkgConfig::SOXR m)
+
+add_library(tautwave_fifo STATIC fifo.c)
+
+pkg_check_modules(PORTAUDIO REQUIRED IMPORTED_TARGET portaudio-2.0)
+pkg_check_modules(RTMIDI REQUIRED IMPORTED_TARGET rtmidi)
+pkg_check_modules(LIBLO REQUIRED IMPORTED_TARGET GLOBAL liblo)
+
+add_library(tautwave_devices STATIC audio_devices.c audio_stream.c drivers.c midi_ports.c osc_server.c)
+target_link_libraries(tautwave_devices
+  PRIVATE PkgConfig::PORTAUDIO PkgConfig::RTMIDI PkgConfig::LIBLO Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -1,0 +1,212 @@
+#include "audio_io/audio_stream.h"
+
+#include "audio_io/clock.h"
+#include "audio_io/drivers.h"
+#include "engine/error.h"
+
+#include <math.h>
+#include <pa_linux_alsa.h>
+#include <portaudio.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma weak PaAlsa_EnableRealtimeScheduling  // PortAudio may have been built without ALSA.
+
+enum {
+    N_BURSTS = 12,
+    SILENT_SECONDS = 3,  // Without a callback, after which the device counts as gone.
+};
+
+static const double POLL_S = 0.002;
+
+// The lengths of the first runs of back-to-back callbacks. The audio thread writes it.
+typedef struct Rhythm {
+    double previous_s;
+    int n_frames;  // Of the run in progress.
+    int bursts[N_BURSTS];
+    atomic_int n_bursts;  // Publishes them.
+} Rhythm;
+
+struct TwAudioStream {
+    TwAudioConfig config;
+    PaStream *handle;
+    TwAudioTiming timing;
+    Rhythm rhythm;
+    _Atomic(TwAudioCallback *) callback;
+    void *user;
+    atomic_bool is_inside;  // Set before `callback` is read, so that whoever clears that can wait.
+    _Atomic uint64_t n_calls, n_xruns;
+    uint64_t n_calls_seen;
+    double seen_s;
+    bool is_lost;
+    float stereo[2 * TW_MAX_BLOCK];  // For a device with one channel.
+};
+
+static void follow_rhythm(TwAudioStream *stream, int n_frames, double now_s)
+{
+    Rhythm *rhythm = &stream->rhythm;
+    const int n_bursts = atomic_load(&rhythm->n_bursts);
+    if (n_bursts == N_BURSTS)
+        return;
+    const bool has_paused = (now_s - rhythm->previous_s) * stream->config.rate > 0.25 * n_frames;
+    if (rhythm->n_frames > 0 && (has_paused || rhythm->n_frames + n_frames > TW_MAX_BLOCK)) {
+        rhythm->bursts[n_bursts] = rhythm->n_frames;
+        rhythm->n_frames = 0;
+        atomic_store(&rhythm->n_bursts, n_bursts + 1);
+    }
+    rhythm->n_frames += n_frames;
+    rhythm->previous_s = now_s;
+}
+
+static int on_block(const void *input, void *output, unsigned long n_frames,
+                    const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags, void *user)
+{
+    (void)time;
+    TwAudioStream *stream = user;
+    const double now_s = tw_clock_seconds();
+    const bool is_mono = stream->config.output.n_outputs == 1;
+    float *stereo = is_mono ? stream->stereo : output;
+    atomic_store(&stream->is_inside, true);
+    TwAudioCallback *callback = atomic_load(&stream->callback);
+    if (callback) {
+        callback(stream->user, input, stereo, n_frames, now_s);
+        stream->n_xruns += (flags & (paOutputUnderflow | paInputOverflow | paInputUnderflow)) != 0;
+    } else {
+        memset(stereo, 0, 2 * n_frames * sizeof *stereo);
+        follow_rhythm(stream, (int)n_frames, now_s);
+    }
+    atomic_store(&stream->is_inside, false);
+    for (size_t i = 0; is_mono && i < n_frames; i++)
+        ((float *)output)[i] = 0.5f * (stereo[2 * i] + stereo[2 * i + 1]);
+    stream->n_calls++;
+    return paContinue;
+}
+
+// Two blocks in the device's buffer, or its own lowest safe latency if that is more.
+static PaStreamParameters parameters_for(const TwAudioConfig *config, int device, int n_channels)
+{
+    const double latency_s = fmax(Pa_GetDeviceInfo(config->output.number)->defaultLowOutputLatency,
+                                  2.0 * config->block / config->rate);
+    return (PaStreamParameters){device, n_channels, paFloat32, latency_s, NULL};
+}
+
+static PaError start(TwAudioStream *stream)
+{
+    const TwAudioConfig *config = &stream->config;
+    const PaStreamParameters input = parameters_for(config, tw_audio_input_for(config->output).number,
+                                                    config->n_inputs),
+                             output = parameters_for(config, config->output.number,
+                                                     config->output.n_outputs == 1 ? 1 : 2);
+    PaStream *handle;
+    const PaError code = Pa_OpenStream(&handle, config->n_inputs ? &input : NULL, &output, config->rate,
+                                       (unsigned long)config->block, paNoFlag, on_block, stream);
+    if (code)
+        return code;
+    stream->handle = handle;
+    if (PaAlsa_EnableRealtimeScheduling &&
+        Pa_GetHostApiInfo(Pa_GetDeviceInfo(output.device)->hostApi)->type == paALSA)
+        PaAlsa_EnableRealtimeScheduling(handle, 1);
+    return Pa_StartStream(handle);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+// The upper quartile: a busy machine splits some bursts and joins others.
+static TwStatus measure_timing(TwAudioStream *stream, TwError *error)
+{
+    stream->seen_s = tw_clock_seconds();
+    while (atomic_load(&stream->rhythm.n_bursts) < N_BURSTS) {
+        if (tw_audio_stream_check(stream, error))
+            return TW_DEVICE_FAILED;
+        tw_clock_sleep(POLL_S);
+    }
+    qsort(stream->rhythm.bursts, N_BURSTS, sizeof *stream->rhythm.bursts, ascending);
+    const int period = stream->rhythm.bursts[3 * N_BURSTS / 4 - 1];
+    const PaStreamInfo *info = Pa_GetStreamInfo(stream->handle);
+    const double rate = stream->config.rate;
+    stream->timing = (TwAudioTiming){
+        .period = period,
+        .output_latency = (int)lround(fmax(period, info->outputLatency * rate)),
+        .input_latency = stream->config.n_inputs ? (int)lround(fmax(period, info->inputLatency * rate)) : 0,
+    };
+    return TW_OK;
+}
+
+TwStatus tw_audio_stream_new(const TwAudioConfig *config, TwAudioStream **stream, TwError *error)
+{
+    *stream = calloc(1, sizeof **stream);
+    if (!*stream)
+        return TW_OUT_OF_MEMORY(error);
+    (*stream)->config = *config;
+    const int saved = tw_drivers_hush();
+    const PaError code = start(*stream);
+    tw_drivers_unhush(saved);
+    if (code == paInvalidSampleRate)
+        return TW_FAIL(error, TW_NO_DEVICE, "the audio device %s cannot play at %d Hz; its own rate is %d",
+                       config->output.name, config->rate, config->output.rate);
+    if (code)
+        return TW_FAIL(error, TW_NO_DEVICE, "cannot open the audio device %s: %s", config->output.name,
+                       Pa_GetErrorText(code));
+    return measure_timing(*stream, error);
+}
+
+TwAudioTiming tw_audio_stream_timing(const TwAudioStream *stream)
+{
+    return stream->timing;
+}
+
+void tw_audio_stream_attach(TwAudioStream *stream, TwAudioCallback *callback, void *user)
+{
+    stream->user = user;
+    atomic_store(&stream->callback, callback);
+}
+
+// JACK cancels the thread of a client whose server has gone, but never inside the callback, which has no
+// cancellation point.
+void tw_audio_stream_detach(TwAudioStream *stream)
+{
+    if (!stream)
+        return;
+    atomic_store(&stream->callback, NULL);
+    while (atomic_load(&stream->is_inside))
+        tw_clock_sleep(POLL_S);
+}
+
+TwStatus tw_audio_stream_check(TwAudioStream *stream, TwError *error)
+{
+    const double now_s = tw_clock_seconds();
+    const uint64_t n_calls = stream->n_calls;
+    if (n_calls != stream->n_calls_seen || atomic_load(&stream->is_inside))
+        stream->seen_s = now_s;
+    stream->n_calls_seen = n_calls;
+    stream->is_lost |= Pa_IsStreamActive(stream->handle) != 1 || now_s - stream->seen_s > SILENT_SECONDS;
+    if (stream->is_lost)
+        return TW_FAIL(error, TW_DEVICE_FAILED, "the audio device %s has gone", stream->config.output.name);
+    return TW_OK;
+}
+
+uint64_t tw_audio_stream_xruns(const TwAudioStream *stream)
+{
+    return stream->n_xruns;
+}
+
+static void *close_handle(void *handle)
+{
+    Pa_StopStream(handle);
+    Pa_CloseStream(handle);
+    return NULL;
+}
+
+// A stream that did not close stays allocated: the device may yet wake and call.
+bool tw_audio_stream_free(TwAudioStream *stream)
+{
+    tw_audio_stream_detach(stream);
+    if (stream && stream->handle && (stream->is_lost || !tw_drivers_close(close_handle, stream->handle)))
+        return false;
+    free(stream);
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "audio_io/midi_ports.h"
+
+#include "audio_io/drivers.h"
+
+#include <rtmidi_c.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ALSA,
+    JACK,
+    QUEUE_SIZE = 16,  // RtMidi's own, which a callback leaves unused.
+    N_RENEWALS = 10,
+};
+
+static const struct {
+    enum RtMidiApi id;
+    const char *name;
+} APIS[TW_MIDI_APIS] = {[ALSA] = {RTMIDI_API_LINUX_ALSA, "ALSA"}, [JACK] = {RTMIDI_API_UNIX_JACK, "JACK"}};
+
+struct TwMidiInput {
+    RtMidiInPtr client;
+    TwMidiCallback *callback;
+    void *user;
+    atomic_bool was_heard;
+    int n_renewals;
+};
+
+// Asked for an API that it lacks, RtMidi takes another.
+static RtMidiInPtr new_client(int api)
+{
+    RtMidiInPtr client = rtmidi_in_create(APIS[api].id, "tautwave-midi", QUEUE_SIZE);
+    if (client->ok && rtmidi_in_get_current_api(client) == APIS[api].id)
+        return client;
+    rtmidi_in_free(client);
+    return NULL;
+}
+
+static bool is_bridged(const char *name)
+{
+    return strstr(name, "a2j:") == name || strstr(name, "Midi-Bridge:") == name;
+}
+
+static void scan_api(TwMidiPorts *ports, int api)
+{
+    RtMidiInPtr client = ports->clients[api];
+    client->ok = true;
+    const unsigned count = rtmidi_get_port_count(client);
+    for (unsigned i = 0; client->ok && i < count && ports->n_ports < TW_MAX_MIDI_PORTS; i++) {
+        TwMidiPort *port = &ports->ports[ports->n_ports];
+        *port = (TwMidiPort){.api = APIS[api].name, .api_index = api, .index = i};
+        ports->n_ports += rtmidi_get_port_name(client, i, port->name, &(int){TW_PORT_NAME}) > 0;
+        port->is_mirror = api == JACK && ports->clients[ALSA] && is_bridged(port->name);
+    }
+}
+
+void tw_midi_ports_scan(TwMidiPorts *ports)
+{
+    const int saved = tw_drivers_hush();
+    ports->n_ports = 0;
+    for (int api = 0; api < TW_MIDI_APIS; api++) {
+        if (!ports->clients[api])
+            ports->clients[api] = new_client(api);
+        if (ports->clients[api])
+            scan_api(ports, api);
+    }
+    tw_drivers_unhush(saved);
+}
+
+void tw_midi_ports_clear(TwMidiPorts *ports)
+{
+    for (int api = 0; api < TW_MIDI_APIS; api++)
+        if (ports->clients[api])
+            rtmidi_in_free(ports->clients[api]);
+    memset(ports, 0, sizeof *ports);
+}
+
+static void on_message(double delay_s, const unsigned char *bytes, size_t n_bytes, void *user)
+{
+    (void)delay_s;
+    TwMidiInput *input = user;
+    atomic_store(&input->was_heard, true);
+    if (n_bytes < 2 || n_bytes > 3 || bytes[0] < 0x80 || bytes[0] >= 0xF0)
+        return;
+    const TwEvent event = {0, bytes[0], bytes[1], n_bytes > 2 ? bytes[2] : 0};
+    if (event.data1 < 0x80 && event.data2 < 0x80)
+        input->callback(input->user, event);
+}
+
+TwMidiInput *tw_midi_input_open(const TwMidiPort *port, TwMidiCallback *callback, void *user)
+{
+    TwMidiInput *input = malloc(sizeof *input);
+    if (!input)
+        return NULL;
+    const int saved = tw_drivers_hush();
+    *input = (TwMidiInput){.client = new_client(port->api_index), .callback = callback, .user = user};
+    if (input->client) {
+        rtmidi_in_set_callback(input->client, on_message, input);
+        rtmidi_open_port(input->client, port->index, "in");
+    }
+    tw_drivers_unhush(saved);
+    if (input->client && input->client->ok)
+        return input;
+    tw_midi_input_close(input);
+    return NULL;
+}
+
+void tw_midi_input_renew(TwMidiInput *input, const TwMidiPort *port)
+{
+    if (port->api_index != JACK || atomic_load(&input->was_heard) || input->n_renewals == N_RENEWALS)
+        return;
+    input->n_renewals++;
+    const int saved = tw_drivers_hush();
+    rtmidi_open_port(input->client, port->index, "in");
+    tw_drivers_unhush(saved);
+}
+
+// RtMidi frees the callback's record before it stops the thread that uses it, so the port is closed first.
+void tw_midi_input_close(TwMidiInput *input)
+{
+    if (input->client) {
+        rtmidi_close_port(input->client);
+        rtmidi_in_free(input->client);
+    }
+    free(input);
+}
