@@ -40,3 +40,7 @@ links:
 pickups:
   left: {body: top, at: [0.14, 0.39], pan: -0.7}
   right: {body: top, at: [0.2, 0.22], pan: 0.7}
+controls:
+  hardness: {cc: 74, set: {exciters.nail.hardness: [0.3, 1.25]}}
+  decay: {cc: 75, set: {bodies.string.decay: [0.15, 3]}}
+  release: {cc: 72, set: {bodies.string.release: [0.4, 10]}}

@@ -65,3 +65,13 @@ links:
 pickups:
   left: {body: board, at: [0.345, 0.404], pan: -1}
   right: {body: board, at: [0.407, 0.331], pan: 1}
+controls:
+  hardness:
+    cc: 74
+    set: {exciters.hammer.hardness: [0.6, 1.3], exciters.aftersound.hardness: [0.6, 1.3]}
+  decay:
+    cc: 75
+    set: {bodies.wire.decay: [0.25, 3], bodies.aftersound.decay: [0.25, 3]}
+  release:
+    cc: 72
+    set: {bodies.wire.release: [0.4, 6], bodies.aftersound.release: [0.4, 6]}

@@ -20,3 +20,7 @@ pickups:
   # Long waves hardly move the plate this close to an edge, which keeps rumble out.
   left: {body: sheet, at: [0.017, 0.71], gain: 3}
   right: {body: sheet, at: [0.83, 0.969], gain: 3}
+controls:
+  mix: {cc: 91, set: {mix: [0, 2.5]}}
+  decay: {cc: 75, set: {bodies.sheet.decay: [0.25, 3], bodies.sheet.decay_high: [0.25, 3]}}
+  brightness: {cc: 74, set: {bodies.sheet.decay_high: [0.2, 2]}}

@@ -2,8 +2,6 @@ format: 1
 name: Tom
 description: A 13 inch tom-tom that any key strikes
 gain: 3
-# Room to bend by a fifth makes the grid coarser, and nearly twice as fast. The stick gives little above 5 kHz.
-bend_range: 7
 bodies:
   head:
     type: membrane
@@ -19,3 +17,10 @@ exciters:
   stick: {type: mallet, body: head, at: [0.37, 0.43], mass: 4 g, hardness: 0.38, exponent: 3, speed: 8 m/s}
 pickups:
   out: {body: head, at: [0.8, 0.36]}
+controls:
+  # A fourth either way. The grid leaves room for it, which makes it coarser and nearly twice as fast.
+  tuning: {cc: 70, set: {bodies.head.pitch: [0.75, 1.3348]}}
+  # From near the rim to near the centre.
+  position: {cc: 71, set: {exciters.stick.at: [-0.22, 0.1]}}
+  hardness: {cc: 74, set: {exciters.stick.hardness: [0.4, 1.5]}}
+  decay: {cc: 75, set: {bodies.head.decay: [0.2, 3]}}

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define LAG_S 0.005  // Of each of two smoothers in a row, so that a leap sets out gently.
+#define LAG_S 0.01  // Of each of two smoothers in a row, so that a leap sets out gently.
 #define ARRIVED 1e-4
 
 static void note_change(TwPlayer *player)

@@ -1,7 +1,7 @@
 add_library(test_stage STATIC stage.c storm.c)
 target_link_libraries(test_stage PUBLIC test_measure)
 
-foreach(name notes pedals bends volume voices mixing links calls arguments)
+foreach(name notes pedals bends knobs knob_motion volume voices mixing links calls arguments)
   tautwave_test(playing_${name} SOURCES ${name}_test.c LIBRARIES test_stage)
 endforeach()
 

@@ -19,6 +19,7 @@ enum {
     SUSTAIN = 64,
     SOSTENUTO = 66,
     SOFT = 67,
+    KNOB = 74,  // The controller that the tests' presets give a knob.
     NRPN_LOW = 98,
     RPN_LOW = 100,
     RPN_HIGH = 101,

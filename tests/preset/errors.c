@@ -5,6 +5,7 @@
 
 #define EXCITER(keys) STRING("") "exciters: {e: {" keys "}}"
 #define CONTROL(keys) STRING("") "controls: {c: {" keys "}}"
+#define MOVES(path) "controls: {c: {set: {" path ": [0.5, 1]}}}"
 #define TWO_BODIES "bodies: {wire: {type: string}, board: {type: plate}}\n"
 
 static const struct {
@@ -86,6 +87,25 @@ static const struct {
     {CONTROL("set: {bodies.c.decay: [1, 2]}"), "2:22: controls.c.set.bodies.c.decay", "no body named 'c'"},
     {CONTROL("set: {bodies.b.decai: [1, 2]}"), "2:22: controls.c.set.bodies.b.decai", "did you mean decay?"},
     {CONTROL("set: {bodies.b.size: [1, 2]}"), "2:22: controls.c.set.bodies.b.size", "cannot move"},
+    {CONTROL("set: {bodies.b.cells: [1, 2]}"), "2:22: controls.c.set.bodies.b.cells", "the body's grid"},
+    {CONTROL("set: {bodies.b.thickness: [1, 2]}"), "2:22: controls.c.set.bodies.b.thickness",
+     "the body's grid"},
+    {CONTROL("set: {bodies.b.material.density: [1, 2]}"), "2:22: controls.c.set.bodies.b.material.density",
+     "the body's grid"},
+    {CONTROL("set: {bend_range: [1, 2]}"), "2:22: controls.c.set.bend_range", "how the instrument is built"},
+    {CONTROL("set: {bodies.b.detune.0: [1, 2]}"), "2:22: controls.c.set.bodies.b.detune.0", "as a whole"},
+    {CONTROL("set: {bodies.b.release: [1, 2]}"), "2:22: controls.c.set.bodies.b.release", "no damper"},
+    {CONTROL("set: {pickups.out.pan: [-1, 1]}"), "2:22: controls.c.set.pickups.out.pan",
+     "give this one a `pan`"},
+    {STRING("decay: none") MOVES("bodies.b.decay"), "2:22: controls.c.set.bodies.b.decay", "give it a time"},
+    {STRING("pitch: 99") MOVES("bodies.b.wave_speed"), "2:22: controls.c.set.bodies.b.wave_speed",
+     "has a `pitch`"},
+    {STRING("inharmonicity: 0") MOVES("bodies.b.inharmonicity"),
+     "2:22: controls.c.set.bodies.b.inharmonicity", "it is 0"},
+    {EXCITER("type: mallet, stiffness: 9") "\n" MOVES("exciters.e.hardness"),
+     "3:22: controls.c.set.exciters.e.hardness", "has a `stiffness`"},
+    {TWO_BODIES "links: {s: {type: spring, from: wire, to: board}}\n" MOVES("links.s.to_at"),
+     "3:22: controls.c.set.links.s.to_at", "built into the grids"},
     {CONTROL("set: {bodies.b: [1, 2]}"), "2:22: controls.c.set.bodies.b", "a whole body"},
     {CONTROL("set: {bodies.b.decay: [0, 2]}"), "2:39: controls.c.set.bodies.b.decay", "out of range"},
     {CONTROL("set: {gain: 3}"), "2:28: controls.c.set.gain", "two amounts to add"},

@@ -4,7 +4,8 @@
 #include <math.h>
 
 enum {
-    ALL_SOUND_OFF = 120
+    ALL_SOUND_OFF = 120,
+    KEY_STEP = SAMPLE_ONLY ? 5 : 1,
 };
 
 Sound play_chord(const char *preset, const int *keys, size_t n_keys, int velocity, double seconds)
@@ -64,7 +65,7 @@ Survey survey_keys(const char *preset, int first, int last, int rate)
     TwEvent events[2 * TW_KEYS];
     double start_s[TW_KEYS];
     Take take = {.preset = preset, .rate = rate, .events = events, .config = {.threads = 1}};
-    for (int key = first; key <= last; key++) {
+    for (int key = first; key <= last; key += KEY_STEP) {
         start_s[key] = take.seconds;
         events[take.n_events++] = note_on((uint32_t)lround(start_s[key] * rate), key, 80);
         events[take.n_events++] =
@@ -73,7 +74,7 @@ Survey survey_keys(const char *preset, int first, int last, int rate)
     }
     Sound sound = rig_render(&take);
     Survey survey = {0};
-    for (int key = first; key <= last; key++) {
+    for (int key = first; key <= last; key += KEY_STEP) {
         const Clip steady = clip_of(&sound, start_s[key] + settled_s(key), start_s[key] + held_s(key));
         survey.level_db[key] = level_db(&sound, start_s[key], start_s[key] + 0.3);
         survey.cents[key] = cents_between(measure_frequency(steady, key_hz(key), 50), key_hz(key));
@@ -88,7 +89,7 @@ Survey assert_alike_at_every_rate(const char *preset, int first, int last)
     Survey surveys[3];
     for (int i = 0; i < 3; i++) {
         surveys[i] = survey_keys(preset, first, last, RATES[i]);
-        for (int key = first; key <= last; key++) {
+        for (int key = first; key <= last; key += KEY_STEP) {
             ck_assert_msg(fabs(surveys[i].cents[key]) < 1, "key %d is %.2f cents out at %d Hz", key,
                           surveys[i].cents[key], RATES[i]);
             for (int j = 0; j < i; j++) {
@@ -103,8 +104,8 @@ Survey assert_alike_at_every_rate(const char *preset, int first, int last)
 
 void assert_even(const Survey *survey, int first, int last, double step_db, double range_db)
 {
-    for (int key = first; key <= last; key++)
-        for (int other = first; other < key; other++) {
+    for (int key = first; key <= last; key += KEY_STEP)
+        for (int other = first; other < key; other += KEY_STEP) {
             const double gap_db = survey->level_db[key] - survey->level_db[other];
             ck_assert_msg(fabs(gap_db) < (other == key - 1 ? step_db : range_db),
                           "key %d is %.1f dB louder than key %d", key, gap_db, other);

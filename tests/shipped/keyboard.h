@@ -16,7 +16,7 @@ double peak_db(const Sound *sound);
 // How much faster the key dies once it is let go, in decibels over 0.2 s.
 double damper_db(const char *preset, int key);
 
-// Every key from `first` to `last`, each alone at a middling velocity.
+// Every key from `first` to `last`, each alone at a middling velocity. With SAMPLE_ONLY, every fifth.
 typedef struct Survey {
     double level_db[TW_KEYS];  // Of the first 0.3 s.
     double cents[TW_KEYS];     // From equal temperament.

@@ -23,6 +23,27 @@ static const struct {
 
 static char corpus[PATH_MAX];
 
+static bool is_note_on(TwSongEvent event)
+{
+    return (event.status & 0xf0) == 0x90 && event.data2 > 0;
+}
+
+// When the notes of the last fifth of a second have the most energy, which goes as velocity cubed.
+static double climax_s(const TwSong *song)
+{
+    double energy = 0, most = 0, last_s = 0, at_s = 0;
+    for (const TwSongEvent *event = song->events; event < song->events + song->n_events; event++) {
+        if (!is_note_on(*event))
+            continue;
+        energy = energy * exp((last_s - event->time_s) / 0.2) + pow(event->data2, 3);
+        last_s = event->time_s;
+        at_s = energy > most ? last_s : at_s;
+        most = fmax(most, energy);
+    }
+    return at_s;
+}
+
+// An excerpt starts with the pedals as the earlier events left them.
 static Sound perform(const char *preset, const char *file)
 {
     char path[2 * PATH_MAX];
@@ -32,15 +53,17 @@ static Sound perform(const char *preset, const char *file)
     ck_assert_msg(tw_song_load(path, &song, &error) == TW_OK, "%s", error.message);
     TwEvent *events = calloc(song.n_events, sizeof *events);
     ck_assert_ptr_nonnull(events);
-    for (size_t i = 0; i < song.n_events; i++) {
-        const TwSongEvent event = song.events[i];
-        events[i] = (TwEvent){(uint32_t)lround(event.time_s * RATE), event.status, event.data1, event.data2};
-    }
+    const double from_s = SAMPLE_ONLY ? fmax(0, climax_s(&song) - 3) : 0;
+    size_t n_events = 0;
+    for (const TwSongEvent *event = song.events; event < song.events + song.n_events; event++)
+        if (event->time_s >= from_s || !is_note_on(*event))
+            events[n_events++] = (TwEvent){(uint32_t)lround(fmax(0, event->time_s - from_s) * RATE),
+                                           event->status, event->data1, event->data2};
     const Sound sound = rig_render(&(Take){.preset = preset,
                                            .rate = RATE,
-                                           .seconds = song.length_s,
+                                           .seconds = SAMPLE_ONLY ? 4 : song.length_s,
                                            .events = events,
-                                           .n_events = song.n_events,
+                                           .n_events = n_events,
                                            .config = {.threads = 1}});
     free(events);
     tw_song_clear(&song);

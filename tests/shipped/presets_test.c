@@ -2,6 +2,12 @@
 #include "tests/shipped/keyboard.h"
 #include "tests/support/suite.h"
 
+#include <math.h>
+
+enum {
+    RATE = 22050  // For trying knobs cheaply.
+};
+
 static const int RATES[] = {TW_MIN_RATE, 22050, 48000, TW_MAX_RATE};
 
 START_TEST(has_a_name_and_a_description)
@@ -41,6 +47,40 @@ START_TEST(sounds_at_any_rate)
 }
 END_TEST
 
+// A short note, or a click, with one knob set beforehand.
+static Sound play_with_knob(const char *preset, bool effect, int cc, int value)
+{
+    static const float click[RATE / 10] = {1};
+    const TwEvent events[] = {control(0, cc, value), note_on(0, 60, 100), note_off(RATE / 20, 60)};
+    return rig_render(&(Take){preset, .rate = RATE, .seconds = 0.1, .events = events,
+                              .n_events = effect ? 1 : 3, .input = effect ? click : NULL,
+                              .config.n_input_channels = effect});
+}
+
+static void assert_knob_works(const char *preset, bool effect, TwControlInfo knob)
+{
+    Sound low = play_with_knob(preset, effect, knob.cc, 0),
+          high = play_with_knob(preset, effect, knob.cc, 127);
+    const double change_db = level_db(&high, 0.08, 0.1) - level_db(&low, 0.08, 0.1);
+    ck_assert_msg(fabs(change_db) > 0.2, "%s of %s changes %.2f dB", knob.name, preset, change_db);
+    ck_assert_double_le(fmax(peak_db(&low), peak_db(&high)), 0);
+    sound_free(&low);
+    sound_free(&high);
+}
+
+START_TEST(has_knobs_that_change_its_sound_within_full_scale)
+{
+    const char *preset = tw_shipped_preset((size_t)_i);
+    TwInstrument *instrument = rig_instrument(&(Take){.preset = preset, .rate = RATE});
+    int n = 0;
+    for (; tw_instrument_control(instrument, n).name; n++)
+        assert_knob_works(preset, tw_instrument_info(instrument).n_inputs > 0,
+                          tw_instrument_control(instrument, n));
+    ck_assert_int_ge(n, 2);
+    tw_instrument_free(instrument);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     int n_presets = 0;
@@ -50,6 +90,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("each");
     tcase_add_loop_test(tests, has_a_name_and_a_description, 0, n_presets);
     tcase_add_loop_test(tests, sounds_at_any_rate, 0, n_presets);
+    tcase_add_loop_test(tests, has_knobs_that_change_its_sound_within_full_scale, 0, n_presets);
     suite_add_tcase(suite, tests);
     return suite;
 }
