@@ -8,6 +8,8 @@ enum {
     NOTE_OFF = 0x80,
     NOTE_ON = 0x90,
     CONTROL_CHANGE = 0xB0,
+    PROGRAM_CHANGE = 0xC0,
+    PITCH_WHEEL = 0xE0,
     SUSTAIN = 64,
     SOSTENUTO = 66,
     SOFT = 67,

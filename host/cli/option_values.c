@@ -11,7 +11,6 @@
 enum {
     MIN_BLOCK = 16,
     MAX_FIELD = 64,
-    MIDI_PROGRAMS = 128,
     MAX_INSTRUCTION_SETS = 16,
 };
 

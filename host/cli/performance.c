@@ -1,14 +1,10 @@
 #include "host/cli/performance.h"
 
 #include "engine/error.h"
-#include "host/cli/midi_bytes.h"
+#include "host/cli/held.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum {
-    MAX_RELEASES = MIDI_CHANNELS * (TW_KEYS + 3),
-};
 
 typedef struct Cue {
     uint64_t frame;
@@ -21,11 +17,6 @@ typedef struct CueList {
     size_t n_cues;
     int rate;
 } CueList;
-
-typedef struct Down {
-    bool keys[MIDI_CHANNELS][TW_KEYS];
-    bool pedals[MIDI_CHANNELS][TW_KEYS];  // By controller.
-} Down;
 
 Note default_note(int key)
 {
@@ -44,38 +35,18 @@ static void add(CueList *list, uint64_t frame, int status, int data1, int data2)
     list->n_cues++;
 }
 
-static void follow(Down *down, TwSongEvent event)
-{
-    const int kind = event.status & 0xF0, channel = event.status & 0x0F;
-    if (kind == NOTE_ON || kind == NOTE_OFF)
-        down->keys[channel][event.data1] = is_note_on(event.status, event.data2);
-    if (kind == CONTROL_CHANGE && (event.data1 == SUSTAIN || event.data1 == SOSTENUTO || event.data1 == SOFT))
-        down->pedals[channel][event.data1] = event.data2 > 0;
-}
-
-static void release(CueList *list, const Down *down, uint64_t frame)
-{
-    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
-        for (int number = 0; number < TW_KEYS; number++) {
-            if (down->keys[channel][number])
-                add(list, frame, NOTE_OFF | channel, number, RELEASE_VELOCITY);
-            if (down->pedals[channel][number])
-                add(list, frame, CONTROL_CHANGE | channel, number, 0);
-        }
-    }
-}
-
 static void add_song(CueList *list, const TwSong *song, uint16_t channels)
 {
-    Down down = {0};
+    Held held = {0};
     for (size_t i = 0; i < song->n_events; i++) {
         const TwSongEvent event = song->events[i];
         if (!(channels & 1u << (event.status & 0x0F)))
             continue;
-        follow(&down, event);
+        held_follow(&held, (TwEvent){0, event.status, event.data1, event.data2});
         add(list, frame_at(list, event.time_s), event.status, event.data1, event.data2);
     }
-    release(list, &down, frame_at(list, song->length_s));
+    for (TwEvent event; held_release(&held, &event);)
+        add(list, frame_at(list, song->length_s), event.status, event.data1, event.data2);
 }
 
 // The ends go first, so that a note which ends where the next one of its key starts does not cut that off.

@@ -5,6 +5,7 @@
 
 enum {
     MIDI_CHANNELS = 16,
+    MIDI_PROGRAMS = 128,
     ALL_MIDI_CHANNELS = 0xFFFF,
     MAX_SECONDS = 24 * 60 * 60,  // Of a song, a note or a render.
 };

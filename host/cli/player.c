@@ -6,6 +6,31 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static TwStatus protect(const char *const *sources, size_t n_sources, const char *output, TwError *error)
+{
+    for (size_t i = 0; i < n_sources; i++)
+        if (is_same_file(sources[i], output))
+            return TW_FAIL(error, TW_BAD_FILE, "cannot write %s: it is the same file as the input %s", output,
+                           sources[i]);
+    return TW_OK;
+}
+
+TwStatus protect_sources(const Options *options, TwError *error)
+{
+    if (protect(options->arguments, options->n_arguments, options->output, error) ||
+        protect(options->programs, options->n_programs, options->output, error))
+        return TW_BAD_FILE;
+    return protect(&options->input, 1, options->output, error);
+}
 
 TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
                      TwError *error)
@@ -59,6 +84,13 @@ void player_say_choice(const Player *player)
     const TwEngineInfo engine = tw_engine_info(player->engine);
     if (*engine.reason)
         say("chose the %s back end (%s): %s", backend_name(engine.backend), engine.hardware, engine.reason);
+}
+
+void player_say_empty_song(const Player *player, const char *song_path, const Options *options)
+{
+    if (song_path && player->performance.n_notes == 0)
+        say("%s has no notes%s", song_path,
+            options->midi_channels == ALL_MIDI_CHANNELS ? "" : " on those channels");
 }
 
 void player_say_losses(const Player *player)

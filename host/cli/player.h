@@ -15,6 +15,9 @@ typedef struct Player {
     int block;
 } Player;
 
+// Refuses an output file that the command also reads.
+TwStatus protect_sources(const Options *options, TwError *error);
+
 // Reads a preset, from `text` if that is not NULL, applies --set and tunes it for --rate.
 TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
                      TwError *error);
@@ -27,6 +30,9 @@ TwStatus player_start(Player *player, TwEngineConfig config, TwError *error);
 
 // Says which back end `auto` chose, and why.
 void player_say_choice(const Player *player);
+
+// Says so if there is a song, and nothing to play.
+void player_say_empty_song(const Player *player, const char *song_path, const Options *options);
 
 // Says how many notes were skipped or stolen and how many bends clamped, if any.
 void player_say_losses(const Player *player);

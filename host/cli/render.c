@@ -8,7 +8,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct Render {
@@ -24,24 +23,6 @@ TwStatus check_render_usage(const Options *options, TwError *error)
     if (!options->output)
         return TW_FAIL(error, TW_BAD_ARGUMENT, "name the file to write with -o OUT.wav");
     return tw_sound_format_check(options->output, options->format, error);
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return a && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static TwStatus protect_sources(const Render *render, TwError *error)
-{
-    const Options *options = render->options;
-    const char *const sources[] = {options->arguments[0], render->song_path, options->input};
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++)
-        if (is_same_file(sources[i], options->output))
-            return TW_FAIL(error, TW_BAD_FILE, "cannot write %s: it is the same file as the input %s",
-                           options->output, sources[i]);
-    return TW_OK;
 }
 
 // With nothing to play, an instrument sounds one note and an effect its impulse response.
@@ -67,7 +48,7 @@ static TwStatus prepare(Render *render, TwError *error)
 {
     const Options *options = render->options;
     Player *player = &render->player;
-    TwStatus status = protect_sources(render, error);
+    TwStatus status = protect_sources(options, error);
     if (!status)
         status = player_load(player, options->arguments[0], NULL, options, error);
     if (!status)
@@ -129,9 +110,7 @@ static void say_warnings(const Render *render)
 {
     const Player *player = &render->player;
     player_say_losses(player);
-    if (render->song_path && player->performance.n_notes == 0)
-        say("%s has no notes%s", render->song_path,
-            render->options->midi_channels == ALL_MIDI_CHANNELS ? "" : " on those channels");
+    player_say_empty_song(player, render->song_path, render->options);
     if (player->input.kind == INPUT_IMPULSE)
         say("no key sounds and there is no --input, so this is the response to an impulse");
     if (render->result.ending == RENDER_TAIL_CUT)

@@ -1,0 +1,125 @@
+#include "host/cli/play/desk.h"
+
+enum {
+    DATA_HIGH = 6,
+    EXPRESSION = 11,
+    DATA_LOW = 38,
+    UNREGISTERED_LOW = 98,
+    UNREGISTERED_HIGH = 99,
+    REGISTERED_LOW = 100,
+    REGISTERED_HIGH = 101,
+    RESET_CONTROLLERS = 121,
+    NO_PARAMETER = 127,
+};
+
+// The middle value of a range of even length is the one above its centre.
+static float position_of(int value, int centre)
+{
+    return 0.5f + 0.5f * (float)(value - centre) / (float)(value < centre ? centre : centre - 1);
+}
+
+static void select_no_parameter(DeskChannel *channel, uint8_t status)
+{
+    channel->controllers[REGISTERED_LOW] = (TwEvent){0, status, REGISTERED_LOW, NO_PARAMETER};
+    channel->controllers[REGISTERED_HIGH] = (TwEvent){0, status, REGISTERED_HIGH, NO_PARAMETER};
+}
+
+static void enter_data(DeskChannel *channel, TwEvent event)
+{
+    const TwEvent low = channel->controllers[REGISTERED_LOW], high = channel->controllers[REGISTERED_HIGH];
+    if (!low.status || !high.status || high.data2 != 0 || low.data2 >= KEPT_PARAMETERS)
+        return;
+    channel->parameters[low.data2][1] = (TwEvent){0};
+    channel->parameters[low.data2][event.data1 == DATA_LOW] = event;
+}
+
+static void reset(DeskChannel *channel, uint8_t status)
+{
+    for (int number = 0; number < KEPT_CONTROLLERS; number++)
+        if (number == EXPRESSION || is_pedal(number))
+            channel->controllers[number] = (TwEvent){0};
+    channel->wheel = (TwEvent){0};
+    select_no_parameter(channel, status);
+}
+
+static void follow_controller(DeskChannel *channel, TwEvent event)
+{
+    if (event.data1 == DATA_HIGH || event.data1 == DATA_LOW)
+        enter_data(channel, event);
+    else if (event.data1 == UNREGISTERED_LOW || event.data1 == UNREGISTERED_HIGH)
+        select_no_parameter(channel, event.status);
+    else if (event.data1 == RESET_CONTROLLERS)
+        reset(channel, event.status);
+    else if (event.data1 < KEPT_CONTROLLERS)
+        channel->controllers[event.data1] = event;
+}
+
+void desk_follow(Desk *desk, const Wiring *wiring, TwEvent event)
+{
+    const int kind = event.status & 0xF0, index = event.status & 0x0F;
+    event.frame = 0;
+    if (kind == PITCH_WHEEL)
+        desk->channels[index].wheel = event;
+    if (kind == KNOB_STATUS && index < wiring->n_controls)
+        desk->knobs[wiring->knobs[index]] = (TwEvent){0, KNOB_STATUS, event.data1, event.data2};
+    if (kind != CONTROL_CHANGE)
+        return;
+    follow_controller(&desk->channels[index], event);
+    for (int i = 0; i < wiring->n_controls; i++)
+        if (wiring->controllers[i] == event.data1)
+            desk->knobs[wiring->knobs[i]] = tw_control_event(0, 0, position_of(event.data2, 64));
+}
+
+bool desk_aim(Desk *desk, const Wiring *wiring, int knob, TwEvent *event)
+{
+    desk->knobs[knob] = (TwEvent){0, KNOB_STATUS, event->data1, event->data2};
+    for (int i = 0; i < wiring->n_controls; i++) {
+        if (wiring->knobs[i] == knob) {
+            event->status = (uint8_t)(KNOB_STATUS + i);
+            return true;
+        }
+    }
+    return false;
+}
+
+float desk_position(const Desk *desk, int knob)
+{
+    const TwEvent event = desk->knobs[knob];
+    return event.status ? position_of(event.data2 << 7 | event.data1, 64 << 7) : 0.5f;
+}
+
+static TwEvent *put(TwEvent *next, TwEvent event)
+{
+    if (event.status)
+        *next++ = event;
+    return next;
+}
+
+// The controllers come after the parameters, since two of them say which parameter is selected.
+static TwEvent *replay_channel(const DeskChannel *channel, uint8_t status, TwEvent *next)
+{
+    for (int number = 0; number < KEPT_PARAMETERS; number++) {
+        const TwEvent *data = channel->parameters[number];
+        if (!data[0].status && !data[1].status)
+            continue;
+        next = put(next, (TwEvent){0, status, REGISTERED_HIGH, 0});
+        next = put(next, (TwEvent){0, status, REGISTERED_LOW, (uint8_t)number});
+        next = put(put(next, data[0]), data[1]);
+    }
+    for (int number = 0; number < KEPT_CONTROLLERS; number++)
+        next = put(next, channel->controllers[number]);
+    return put(next, channel->wheel);
+}
+
+size_t desk_replay(const Desk *desk, const Wiring *wiring, TwEvent events[static MAX_DESK_EVENTS])
+{
+    TwEvent *next = events;
+    for (int i = 0; i < MIDI_CHANNELS; i++)
+        next = replay_channel(&desk->channels[i], (uint8_t)(CONTROL_CHANGE | i), next);
+    for (int i = 0; i < wiring->n_controls; i++) {
+        const TwEvent knob = desk->knobs[wiring->knobs[i]];
+        if (knob.status)
+            *next++ = (TwEvent){0, (uint8_t)(KNOB_STATUS + i), knob.data1, knob.data2};
+    }
+    return (size_t)(next - events);
+}

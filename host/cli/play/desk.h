@@ -1,0 +1,45 @@
+// Where the pedals, controllers, wheels and knobs stand, so that a new engine can start from there. Every
+// function is [audio].
+#pragma once
+
+#include "host/cli/held.h"
+#include "host/cli/play/knobs.h"
+
+enum {
+    KEPT_CONTROLLERS = 120,  // The rest are commands.
+    KEPT_PARAMETERS = 3,     // Bend range, fine tuning and transposition.
+    MAX_DESK_EVENTS = MIDI_CHANNELS * (KEPT_CONTROLLERS + 4 * KEPT_PARAMETERS + 1) + PRESET_KNOBS,
+};
+
+// A preset's controls, by index.
+typedef struct Wiring {
+    int n_controls;
+    int knobs[PRESET_KNOBS];
+    int controllers[PRESET_KNOBS];
+} Wiring;
+
+// Each event is the latest of its kind, or has a status of 0.
+typedef struct DeskChannel {
+    TwEvent controllers[KEPT_CONTROLLERS];
+    TwEvent parameters[KEPT_PARAMETERS][2];  // Data entry, high and low.
+    TwEvent wheel;
+} DeskChannel;
+
+// All zeros is untouched.
+typedef struct Desk {
+    DeskChannel channels[MIDI_CHANNELS];
+    TwEvent knobs[MAX_KNOBS];  // As events for control 0.
+} Desk;
+
+// Follows an event that an engine with this wiring was given.
+void desk_follow(Desk *desk, const Wiring *wiring, TwEvent event);
+
+// Follows an event for control 0 that is meant for `knob`, and aims it at that knob's control. False if the
+// wiring has none.
+bool desk_aim(Desk *desk, const Wiring *wiring, int knob, TwEvent *event);
+
+// From 0 to 1.
+float desk_position(const Desk *desk, int knob);
+
+// Writes the events, all at frame 0, that bring a new engine to where the desk stands.
+size_t desk_replay(const Desk *desk, const Wiring *wiring, TwEvent events[static MAX_DESK_EVENTS]);
