@@ -61,7 +61,7 @@ static void explain_failure(const Subject *subject, const Decision *decision, in
     const Phrase advice = advise_shrinking(subject->instrument, (int)subject->moment.n_notes,
                                            block > 0 ? block : TW_MAX_BLOCK, excess);
     snprintf(reason, CHOICE_TEXT, "nothing holds: %.110s; %.260s%s%.110s", name_trial(subject, decision).text,
-             advice.text, *decision->no_gpu.message ? "; no GPU: " : "", decision->no_gpu.message);
+             advice.text, *decision->no_gpu.message ? "; " : "", decision->no_gpu.message);
 }
 
 static TwStatus choose(const ChoiceRequest *request, bool always_measure, Choice *choice, TwError *error)

@@ -12,10 +12,10 @@
 enum {
     MOST_INPUT_SAMPLES = 1 << 23,  // Input is read beforehand, so that no block waits for a disk.
     MOST_PASSES_PER_SECOND = 4,
+    STRIKES_PER_SECOND = CHORD_NOTES / CHORD_STRUCK,
 };
 
-static const double STRIKE_S = 0.25, CHORD_S = 1;
-
+// One second of it. A smaller chord goes round more than once.
 static TwStatus arrange_chord(Drill *drill, TwError *error)
 {
     Player *player = &drill->player;
@@ -24,12 +24,14 @@ static TwStatus arrange_chord(Drill *drill, TwError *error)
     if (chord.n_notes == 0)
         return TW_OK;
     TwSongEvent events[1 + CHORD_NOTES] = {{0, CONTROL_CHANGE, SUSTAIN, MOST_DATA}};
-    for (size_t i = 0; i < chord.n_notes; i++) {
-        const TwEvent note = chord.notes[i];
+    const size_t n_notes = STRIKES_PER_SECOND * chord.n_struck;
+    for (size_t i = 0; i < n_notes; i++) {
+        const TwEvent note = chord.notes[i % chord.n_notes];
         const size_t strike = i / chord.n_struck;
-        events[1 + i] = (TwSongEvent){STRIKE_S * (double)strike, note.status, note.data1, note.data2};
+        events[1 + i] =
+            (TwSongEvent){(double)strike / STRIKES_PER_SECOND, note.status, note.data1, note.data2};
     }
-    const TwSong song = {events, 1 + chord.n_notes, CHORD_S};
+    const TwSong song = {events, 1 + n_notes, 1.0};
     performance_clear(&player->performance);
     return performance_arrange(&player->performance, &(Score){.song = &song, .channels = ALL_MIDI_CHANNELS},
                                player->info.rate, error);
@@ -73,8 +75,8 @@ static void describe(Drill *drill, bool is_chord)
                                                                : "";
     char notes[128] = "";
     if (n_notes > 0 && is_chord)
-        snprintf(notes, sizeof notes, "%" PRIu64 " pedalled note%s a second, up to %d at once", n_notes,
-                 plural(n_notes), n_notes < CHORD_STRUCK ? (int)n_notes : CHORD_STRUCK);
+        snprintf(notes, sizeof notes, "%" PRIu64 " pedalled notes a second, in %d strikes", n_notes,
+                 STRIKES_PER_SECOND);
     else if (n_notes > 0)
         snprintf(notes, sizeof notes, "the %" PRIu64 " note%s given", n_notes, plural(n_notes));
     snprintf(drill->description, sizeof drill->description, "%s%s%s", notes, *notes && *input ? ", and " : "",

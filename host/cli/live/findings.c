@@ -59,10 +59,13 @@ void finding_verdict(const Finding *finding, const TwInstrument *instrument,
 {
     const Times *times = &finding->tally.times;
     const double worst = times->max_us / finding->tally.period_us;
+    const char *caveat = finding->tally.periods_dropped > 0
+                             ? "; but the host stalled for whole periods, which a device would have dropped"
+                             : "";
     if (times->misses == 0)
-        snprintf(verdict, VERDICT_TEXT, "holds%s: the slowest block took %s",
+        snprintf(verdict, VERDICT_TEXT, "holds%s: the slowest block took %s%s",
                  worst > roomy_load(finding->live.engine.backend) ? ", with little room" : "",
-                 name_load(worst).text);
+                 name_load(worst).text, caveat);
     else
         snprintf(verdict, VERDICT_TEXT, "does not hold: %" PRIu64 " of %" PRIu64 " block%s missed; %s",
                  times->misses, times->count, plural(times->count), explain_misses(finding, instrument).text);
@@ -101,9 +104,12 @@ static void print_setup(const Finding *finding, const Drill *drill)
     if (finding->n_passes > 1)
         snprintf(passes, sizeof passes, "; begun %" PRIu64 " times", finding->n_passes);
     print_line("  Played       %s%s", drill->description, passes);
-    print_line("  Running      %.0f cells and %.1f voices on average (%d to %d); %" PRIu64 " silent block%s",
-               mean_cells(finding), mean_voices(tally), tally->least_voices, tally->most_voices,
-               tally->silent_blocks, plural(tally->silent_blocks));
+    char voices[64] = "";
+    if (tally->most_voices > 0)
+        snprintf(voices, sizeof voices, " and %.1f voices (%d to %d)", mean_voices(tally),
+                 tally->least_voices, tally->most_voices);
+    print_line("  Running      on average %.0f cells%s; %" PRIu64 " silent block%s", mean_cells(finding),
+               voices, tally->silent_blocks, plural(tally->silent_blocks));
 }
 
 static void print_finding(const Finding *finding, const Drill *drill)

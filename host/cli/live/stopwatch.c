@@ -3,6 +3,7 @@
 #include "engine/error.h"
 #include "host/cli/progress.h"
 
+#include <math.h>
 #include <sched.h>
 
 static const double PATIENCE_S = 60;
@@ -29,9 +30,11 @@ TwStatus stopwatch_time(TwLive *live, Block block, Lap *lap, TwError *error)
             return TW_FAIL(error, TW_DEVICE_FAILED, "a block of %zu frames was not ready after %.0f s",
                            block.n_frames, PATIENCE_S);
     }
-    lap->time_us = 1e6 * (now_s - start_s);
+    lap->time_us = round(1e9 * (now_s - start_s)) / 1e3;
 
     for (TwBlockTime own; tw_live_take_time(live, &own);)
         lap->own = own;
+    if (shares_cores)  // A turn given to a worker is no stall.
+        lap->stalled_us = fmin(lap->stalled_us, fmax(0, lap->time_us - lap->own.compute_us));
     return tw_live_status(live, error);
 }
