@@ -102,8 +102,8 @@ static void draw_knobs(Area *free_area, const TerminalView *view, const Keys *ke
 
 static void draw_help(Area *free_area, const Keys *keys)
 {
-    ink_text(take_bottom(free_area, 1), INK_FAINT, "%stab body   [ ] preset   q quit",
-             keys->n_knobs > 0 ? "1-8 knob   - = turn   " : "");
+    ink_text(take_bottom(free_area, 1), INK_FAINT, "q quit   tab body   [ ] preset%s",
+             keys->n_knobs > 0 ? "   1-8 knob   - = turn" : "");
     ink_text(take_bottom(free_area, 1), INK_FAINT,
              "a w s e d ... notes   z x from C%d   c v velocity %d   space sustain %s",
              keys->lowest_key / 12 - 1, keys->velocity, keys->sustain ? "ON" : "off");

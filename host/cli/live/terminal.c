@@ -17,7 +17,7 @@ enum {
 };
 
 static const double FRAME_S = 0.04;
-static const float METER_FALL = 0.88f, SCALE_FALL = 0.93f;  // In each frame.
+static const float METER_FALL = 0.88f, SCALE_FALL = 0.85f;  // In each frame.
 static const float LEAST_FULL_SCALE = 1e-12f;
 
 struct Terminal {
