@@ -1,4 +1,4 @@
-// Gathering what the controls move into a dial for each value, and reading places and gains through them.
+// Gathering what the controls move into a dial for each value, and reading gains through them.
 #include "engine/error.h"
 #include "engine/instrument/instrument.h"
 
@@ -68,15 +68,6 @@ TwMark tw_target_mark(const TwPreset *preset, TwOwner owner, int part, TwValue v
             if (t->owner == owner && t->part == part && (value == TW_N_VALUES || t->value == value))
                 return t->mark;
     return preset->mark;
-}
-
-double tw_place_stop(const TwPlace *place, const TwTurns *turns)
-{
-    const double shift = place->dial ? tw_dial_amount(place->dial, turns) : 0;
-    if (shift == 0)
-        return 0;
-    const int side = shift > 0;
-    return fmin(fmax(shift / place->step[side], -place->n_stops[0]), place->n_stops[1]);
 }
 
 static double from_db(double db)

@@ -5,13 +5,12 @@
 #include "engine/error.h"
 #include "engine/instrument/grid.h"
 #include "engine/instrument/instrument.h"
+#include "engine/instrument/stops.h"
 #include "engine/physics/tuning.h"
 #include "engine/physics/turned.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#define EDGE_MARGIN 0.02  // A knob takes a place no nearer to an edge than this fraction of the body.
 
 typedef enum Role {
     DRIVE,
@@ -63,32 +62,9 @@ static int count_partners(const TwInstrument *instrument, int body, int other)
     return partner->n_course * (tw_among(instrument->per_note, body) ? 1 : partner->n_copies);
 }
 
-// A tap is read on every frame whether it is heard or not, so it gets half as many stops.
-static void lay_stops(TwPlace *place, const TwDial *dial, Role role)
+// The most that one key can need.
+static size_t count_sites(const Builder *builder)
 {
-    if (!dial)
-        return;
-    const int most = role == TAP ? 8 : 16;
-    const TwRange range = tw_dial_amounts(dial);
-    const double reach[2] = {fmin(-range.low, 1), fmin(range.high, 1)};
-    place->dial = dial;
-    for (int side = 0; side < 2; side++) {
-        place->n_stops[side] = (int)fmin(ceil(reach[side] * 5 * most), most);
-        place->step[side] = reach[side] / fmax(place->n_stops[side], 1);
-    }
-}
-
-// Returns the most sites that one key can need.
-static size_t lay_all_stops(TwInstrument *instrument, const Builder *builder)
-{
-    for (TwExciter *e = instrument->exciters; e < instrument->exciters + instrument->n_exciters; e++)
-        lay_stops(&e->place, e->dials.of[TW_VALUE_AT], DRIVE);
-    for (TwLink *link = instrument->links; link < instrument->links + instrument->n_links; link++) {
-        lay_stops(&link->from_tap, link->dials.of[TW_VALUE_FROM_AT], TAP);
-        lay_stops(&link->to_drive, link->dials.of[TW_VALUE_TO_AT], DRIVE);
-    }
-    for (TwPickup *p = instrument->pickups; p < instrument->pickups + instrument->n_pickups; p++)
-        lay_stops(&p->place, p->dials.of[TW_VALUE_AT], TAP);
     size_t n_sites = 0;
     for (const Attachment *a = builder->attachments; a < builder->attachments + builder->n_attachments; a++)
         n_sites += (size_t)(1 + a->place->n_stops[0] + a->place->n_stops[1]);
@@ -155,26 +131,13 @@ static TwStatus refuse_site(const Builder *builder, const Attachment *attachment
         body->name, keyed ? " at " : "", keyed ? tw_key_name(key, name) : "");
 }
 
-static TwSite shifted(TwSite site, const TwModel *model, double shift)
-{
-    const double radius = fmax(0.5 - EDGE_MARGIN, hypot(site.at[0] - 0.5, site.at[1] - 0.5));
-    for (int axis = 0; axis < tw_model_axes(model); axis++) {
-        const double at = site.at[axis];
-        site.at[axis] = fmin(fmax(at + shift, fmin(at, EDGE_MARGIN)), fmax(at, 1 - EDGE_MARGIN));
-    }
-    const double beyond = hypot(site.at[0] - 0.5, site.at[1] - 0.5) / radius;
-    for (int axis = 0; axis < 2 && model->circle && beyond > 1; axis++)
-        site.at[axis] = 0.5 + (site.at[axis] - 0.5) / beyond;
-    return site;
-}
-
 // Adds a site with its stops on either side. False if one of those would move nothing.
 static bool add_stops(Builder *builder, const TwPlace *place, const TwModel *model, TwSite site, int *n_sites)
 {
     bool on_body = true;
     for (int stop = -place->n_stops[0]; stop <= place->n_stops[1]; stop++) {
         TwSite *added = &builder->sites[(*n_sites)++];
-        *added = stop == 0 ? site : shifted(site, model, stop * place->step[stop > 0]);
+        *added = stop == 0 ? site : tw_site_shifted(site, model, stop * place->step[stop > 0]);
         on_body &= stop == 0 || tw_site_on_body(model, added);
     }
     return on_body;
@@ -268,15 +231,6 @@ bool tw_ports_overlap(const TwInstrument *instrument, int body, int key, int fir
            b->y < a->y + a->height;
 }
 
-static bool can_meet(const TwInstrument *instrument, const TwPlace *one, const TwPlace *other, int key)
-{
-    for (int i = -one->n_stops[0]; i <= one->n_stops[1] && one->body == other->body; i++)
-        for (int j = -other->n_stops[0]; j <= other->n_stops[1]; j++)
-            if (tw_ports_overlap(instrument, one->body, key, one->port[key] + i, other->port[key] + j))
-                return true;
-    return false;
-}
-
 // Of two mallets on the same cells only the later would strike, so one note should not send both.
 static TwStatus check_mallets(const TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
@@ -290,7 +244,7 @@ static TwStatus check_mallets(const TwInstrument *instrument, const TwPreset *pr
                 both[key] = specs[a].keys[key] && specs[b].keys[key] && !instrument->too_high[key];
             const int key = tw_middle_key(both);
             const TwPlace *one = &instrument->exciters[a].place, *other = &instrument->exciters[b].place;
-            if (key >= 0 && can_meet(instrument, one, other, key))
+            if (key >= 0 && tw_places_can_meet(instrument, one, other, key))
                 return TW_REFUSE(error, specs[a].at.mark,
                                  "this mallet and \"%s\" would strike the same cells at once%s; move them "
                                  "apart, or give them different `keys`",
@@ -321,8 +275,9 @@ TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *er
     if (!attachments)
         return TW_OUT_OF_MEMORY(error);
     Builder builder = {instrument, attachments, 0, NULL, error};
+    tw_lay_stops(instrument);
     list_attachments(&builder, preset);
-    TwSite *sites = calloc(lay_all_stops(instrument, &builder) * TW_KEYS + 1, sizeof *sites);
+    TwSite *sites = calloc(count_sites(&builder) * TW_KEYS + 1, sizeof *sites);
     builder.sites = sites;
     TwStatus status = sites ? check_feeds(instrument, preset, error) : TW_OUT_OF_MEMORY(error);
     for (int b = 0; b < preset->n_bodies && status == TW_OK; b++)
