@@ -1,7 +1,11 @@
 add_library(test_keyboard STATIC keyboard.c)
 target_link_libraries(test_keyboard PUBLIC test_measure)
 # Sanitizers make rendering many times slower, and find as much in a sample of it. Other builds play everything.
-target_compile_definitions(test_keyboard PUBLIC SAMPLE_ONLY=$<BOOL:${TAUTWAVE_SANITIZE}>)
+if(TAUTWAVE_SANITIZE)
+  target_compile_definitions(test_keyboard PUBLIC SAMPLE_ONLY=1)
+else()
+  target_compile_definitions(test_keyboard PUBLIC SAMPLE_ONLY=0)
+endif()
 
 foreach(name presets piano guitar tom plate_reverb)
   tautwave_test(shipped_${name} SOURCES ${name}_test.c LIBRARIES test_keyboard)
