@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -82,26 +83,25 @@ static void prepare_rescue(void)
             sigaction(FATAL_SIGNALS[i], &rescue, NULL);
 }
 
-static void stop_curses(void)
+static bool can_move_cursor(void)
 {
-    endwin();
-    delscreen(saved.screen);
-    saved.screen = NULL;
+    int cause;
+    if (setupterm(NULL, STDERR_FILENO, &cause) != OK)
+        return false;
+    const bool can = tigetstr("cup") != NULL;
+    del_curterm(cur_term);
+    return can;
 }
 
 bool screen_open(void)
 {
     if (saved.screen || !isatty(STDERR_FILENO) || tcgetpgrp(STDIN_FILENO) != getpgrp() ||
-        tcgetattr(STDIN_FILENO, &saved.modes) != 0)
+        tcgetattr(STDIN_FILENO, &saved.modes) != 0 || !can_move_cursor())
         return false;
     setlocale(LC_CTYPE, "");
     saved.screen = newterm(NULL, stderr, stdin);
     if (!saved.screen)
         return false;
-    if (!tigetstr("cup")) {
-        stop_curses();
-        return false;
-    }
     prepare_rescue();
     cbreak();
     noecho();
@@ -114,7 +114,9 @@ bool screen_open(void)
 
 void screen_close(void)
 {
-    stop_curses();
+    endwin();
+    delscreen(saved.screen);
+    saved.screen = NULL;
     atomic_store(&saved.is_taken, false);
     restore_actions();
 }
