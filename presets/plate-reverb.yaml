@@ -23,4 +23,4 @@ pickups:
 controls:
   mix: {cc: 91, set: {mix: [0, 2.5]}}
   decay: {cc: 75, set: {bodies.sheet.decay: [0.25, 3], bodies.sheet.decay_high: [0.25, 3]}}
-  brightness: {cc: 74, set: {bodies.sheet.decay_high: [0.2, 2]}}
+  brightness: {cc: 74, set: {bodies.sheet.decay_high: [0.4, 2]}}
