@@ -31,10 +31,9 @@ START_TEST(rendering_neither_allocates_nor_locks)
     Take take = storm(N_STORM_PRESETS + _i);
     take.config.threads = 2;
     TwEngine *engine = stage_engine(take);
-    TwError error;
     watch_start();
     const TwStatus status = storm_render(engine, &take, lengths, COUNT(lengths), output);
-    const TwStatus refusal = tw_engine_render(engine, NULL, 1, NULL, output, 1, &error);
+    const TwStatus refusal = tw_engine_render(engine, NULL, 1, NULL, output, 1, NULL);
     const TwCounters counters = tw_engine_counters(engine);
     ck_assert_int_eq(watch_stop(), 0);
     ck_assert(status == TW_OK && refusal == TW_BAD_ARGUMENT && counters.cell_updates > 0);
