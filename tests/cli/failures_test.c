@@ -96,8 +96,18 @@ START_TEST(sound_that_overflows_is_not_written)
     const Sound sound = new_sound(RATE, 1, 100);
     sound.samples[0] = 1e30f;
     write_sound("in.wav", SF_FORMAT_WAV | SF_FORMAT_FLOAT, sound);
-    const char *arguments =
-        "render echo.yaml --input in.wav --set gain=200 --set pickups.left.gain=100 -o old.wav";
+    write_text("echo.yaml", "format: 1\n"
+                            "gain: 200\n"
+                            "bodies:\n"
+                            "  a: {type: string, pitch: 440}\n"
+                            "  b: {type: string, pitch: 440}\n"
+                            "  c: {type: string, pitch: 440}\n"
+                            "exciters: {driver: {type: input, body: a, at: 0.3, gain: 200}}\n"
+                            "links:\n"
+                            "  ab: {type: feed, from: a, from_at: 0.4, to: b, to_at: 0.3, gain: 200}\n"
+                            "  bc: {type: feed, from: b, from_at: 0.4, to: c, to_at: 0.3, gain: 200}\n"
+                            "pickups: {out: {body: c, at: 0.4}}\n");
+    const char *arguments = "render echo.yaml --input in.wav -o old.wav";
     assert_refused(program_wait(program_start(arguments, NULL)), 1, "not finite");
     assert_nothing_lost(0);
 }

@@ -43,6 +43,16 @@ static const char *const WRONG[][2] = {
     {RENDER "--set gain", "PATH=VALUE"},
     {RENDER "--\033[2J\n", "-- [2J "},
     {"info wire.yaml --note 60", "not an option of this command"},
+    {RENDER "--osc 9000", "not an option of this command"},
+    {"play", "PRESET"},
+    {"play wire.yaml -o a.mp3", ".wav, .flac or .aiff"},
+    {"play wire.yaml --block 64,128", "without a comma"},
+    {"play wire.yaml --launch bufer", "did you mean 'buffer'?"},
+    {"play wire.yaml --device 0 --device 1", "only one device"},
+    {"play wire.yaml --osc 65536", "0 to 65535"},
+    {"play wire.yaml --osc localhost", "the port"},
+    {"play wire.yaml --osc :9000", "HOST:PORT"},
+    {"bench latency wire.yaml --block 64,8", "16 to 4096"},
     {"bench speed song.mid", "needs a PRESET"},
     {"bench speed wire.yaml song.mid song.mid", "only one song"},
 };
@@ -64,12 +74,12 @@ END_TEST
 
 START_TEST(each_command_has_help_with_its_own_options)
 {
-    const char *const commands[] = {"render", "info", "list presets", "bench speed"};
+    const char *const commands[] = {"render", "play", "info", "list presets", "list devices", "bench speed"};
     for (int i = 0; i < COUNT(commands); i++) {
         const char *overview = succeed("-h").out, *help = succeed("%s --help", commands[i]).out;
         ASSERT_CONTAINS(overview, commands[i]);
         ASSERT_CONTAINS(help, "--json");
-        ck_assert_int_eq(strstr(help, "--format") != NULL, i == 0);
+        ck_assert_int_eq(strstr(help, "--format") != NULL, i < 2);
     }
 }
 END_TEST

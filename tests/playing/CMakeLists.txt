@@ -5,14 +5,15 @@ foreach(name notes pedals bends knobs knob_motion volume voices mixing links cal
   tautwave_test(playing_${name} SOURCES ${name}_test.c LIBRARIES test_stage)
 endforeach()
 
-tautwave_test(playing_realtime SOURCES realtime_test.c watch.c LIBRARIES test_stage)
+add_library(test_watch OBJECT watch.c)
 set(watched pthread_mutex_lock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_spin_lock pthread_barrier_wait
-  sem_wait nanosleep)
+  pthread_cond_wait sem_wait nanosleep clock_nanosleep usleep read write recv poll vsnprintf)
 list(TRANSFORM watched PREPEND LINKER:--wrap=)
-target_link_options(test_playing_realtime PRIVATE ${watched})
+target_link_options(test_watch INTERFACE ${watched})
 if(TAUTWAVE_SANITIZE MATCHES "address|thread")
-  target_compile_definitions(test_playing_realtime PRIVATE WATCH_SANITIZED)
+  target_compile_definitions(test_watch PRIVATE WATCH_SANITIZED)
 endif()
+tautwave_test(playing_realtime SOURCES realtime_test.c LIBRARIES test_stage test_watch)
 
 add_test(NAME library_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:tautwave_shared>
   -DHEADER=${PROJECT_SOURCE_DIR}/engine/include/tautwave.h -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)

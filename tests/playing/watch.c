@@ -1,11 +1,14 @@
 #include "tests/playing/watch.h"
 
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <time.h>
+#include <unistd.h>
 
 static atomic_int n_offences;
 static _Thread_local bool watching;
@@ -48,22 +51,34 @@ REPLACE(void *, aligned_alloc, __libc_memalign, (size_t alignment, size_t size),
 #endif
 
 // The linker sends the library's calls here. An idle worker may sleep.
-#define WRAP(name, counts, parameters, ...)                                                                  \
-    int __real_##name parameters;                                                                            \
-    int __wrap_##name parameters;                                                                            \
-    int __wrap_##name parameters                                                                             \
+#define WRAP(type, name, counts, parameters, ...)                                                            \
+    type __real_##name parameters;                                                                           \
+    type __wrap_##name parameters;                                                                           \
+    type __wrap_##name parameters                                                                            \
     {                                                                                                        \
         n_offences += (counts);                                                                              \
         return __real_##name(__VA_ARGS__);                                                                   \
     }
 
-WRAP(pthread_mutex_lock, true, (pthread_mutex_t * lock), lock)
-WRAP(pthread_rwlock_rdlock, true, (pthread_rwlock_t * lock), lock)
-WRAP(pthread_rwlock_wrlock, true, (pthread_rwlock_t * lock), lock)
-WRAP(pthread_spin_lock, true, (pthread_spinlock_t * lock), lock)
-WRAP(pthread_barrier_wait, true, (pthread_barrier_t * barrier), barrier)
-WRAP(sem_wait, watching, (sem_t * semaphore), semaphore)
-WRAP(nanosleep, watching, (const struct timespec *time, struct timespec *left), time, left)
+WRAP(int, pthread_mutex_lock, true, (pthread_mutex_t * lock), lock)
+WRAP(int, pthread_rwlock_rdlock, true, (pthread_rwlock_t * lock), lock)
+WRAP(int, pthread_rwlock_wrlock, true, (pthread_rwlock_t * lock), lock)
+WRAP(int, pthread_spin_lock, true, (pthread_spinlock_t * lock), lock)
+WRAP(int, pthread_barrier_wait, true, (pthread_barrier_t * barrier), barrier)
+WRAP(int, sem_wait, watching, (sem_t * semaphore), semaphore)
+WRAP(int, nanosleep, watching, (const struct timespec *time, struct timespec *left), time, left)
+WRAP(int, pthread_cond_wait, watching, (pthread_cond_t * condition, pthread_mutex_t *lock), condition, lock)
+WRAP(int, clock_nanosleep, watching,
+     (clockid_t clock, int flags, const struct timespec *time, struct timespec *left), clock, flags, time,
+     left)
+WRAP(int, usleep, watching, (useconds_t time), time)
+WRAP(ssize_t, read, watching, (int file, void *bytes, size_t n), file, bytes, n)
+WRAP(ssize_t, write, watching, (int file, const void *bytes, size_t n), file, bytes, n)
+WRAP(ssize_t, recv, watching, (int file, void *bytes, size_t n, int flags), file, bytes, n, flags)
+WRAP(int, poll, watching, (struct pollfd * files, nfds_t n, int timeout), files, n, timeout)
+// Every message is made with this before it is printed.
+WRAP(int, vsnprintf, watching, (char *text, size_t n, const char *format, va_list values), text, n, format,
+     values)
 
 void watch_start(void)
 {

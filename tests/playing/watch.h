@@ -1,5 +1,5 @@
 // Counts what audio code must not do: use the heap, on any thread and through any library; take a lock; or
-// put the watching thread to sleep.
+// sleep, read, write or print in the watching thread.
 #pragma once
 
 void watch_start(void);

@@ -1,0 +1,34 @@
+// The program on real PortAudio, with a dummy JACK server of the test's own. Any failure fails the test.
+#pragma once
+
+#include "tests/play/files.h"
+
+// With a block and a back end, nothing is measured first.
+#define PLAY "play --block 128 --backend cpu --threads 1 "
+
+// Skips the test program if JACK's server or example clients are missing. Its tests start without a server.
+TCase *jack_case(Suite *suite, const char *name);
+
+// Starts the server, which ends with the test, and returns its process.
+pid_t jack_start(int period);
+
+// Starts one of JACK's programs, whose arguments are the text's words.
+pid_t jack_client(const char *command);
+
+// Runs one to a good end, as often as it takes while a port that it needs has yet to appear.
+void jack_run(const char *command);
+
+// Sends SIGTERM and waits.
+void end_process(pid_t process);
+
+// Starts the program, and waits until it plays.
+pid_t play_start(const char *arguments);
+
+// Waits until the program has said that so many times, and returns what follows the last.
+const char *await_message(const char *text, int n_times);
+
+// Sends Ctrl-C, after which the program must succeed.
+Outcome play_stop(pid_t process);
+
+// That many seconds of the program's output, through jack_rec.
+Sound jack_record(int seconds);
