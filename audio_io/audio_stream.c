@@ -19,6 +19,7 @@ enum {
 };
 
 static const double POLL_S = 0.002;
+static const double LONGEST_CHECK_S = 0.2;  // Of a longer gap, the process itself may have been stopped.
 
 // The lengths of the first runs of back-to-back callbacks. The audio thread writes it.
 typedef struct Rhythm {
@@ -38,7 +39,7 @@ struct TwAudioStream {
     atomic_bool is_inside;  // Set before `callback` is read, so that whoever clears that can wait.
     _Atomic uint64_t n_calls, n_xruns;
     uint64_t n_calls_seen;
-    double seen_s;
+    double checked_s, silent_s;
     bool is_lost;
     float stereo[2 * TW_MAX_BLOCK];  // For a device with one channel.
 };
@@ -118,7 +119,6 @@ static int ascending(const void *a, const void *b)
 // The upper quartile: a busy machine splits some bursts and joins others.
 static TwStatus measure_timing(TwAudioStream *stream, TwError *error)
 {
-    stream->seen_s = tw_clock_seconds();
     while (atomic_load(&stream->rhythm.n_bursts) < N_BURSTS) {
         if (tw_audio_stream_check(stream, error))
             return TW_DEVICE_FAILED;
@@ -180,10 +180,11 @@ TwStatus tw_audio_stream_check(TwAudioStream *stream, TwError *error)
 {
     const double now_s = tw_clock_seconds();
     const uint64_t n_calls = stream->n_calls;
-    if (n_calls != stream->n_calls_seen || atomic_load(&stream->is_inside))
-        stream->seen_s = now_s;
+    const bool is_alive = n_calls != stream->n_calls_seen || atomic_load(&stream->is_inside);
+    stream->silent_s = is_alive ? 0 : stream->silent_s + fmin(now_s - stream->checked_s, LONGEST_CHECK_S);
+    stream->checked_s = now_s;
     stream->n_calls_seen = n_calls;
-    stream->is_lost |= Pa_IsStreamActive(stream->handle) != 1 || now_s - stream->seen_s > SILENT_SECONDS;
+    stream->is_lost |= Pa_IsStreamActive(stream->handle) != 1 || stream->silent_s > SILENT_SECONDS;
     if (stream->is_lost)
         return TW_FAIL(error, TW_DEVICE_FAILED, "the audio device %s has gone", stream->config.output.name);
     return TW_OK;

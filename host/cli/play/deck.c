@@ -39,6 +39,9 @@ Engine *deck_take_retired(Deck *deck)
 bool deck_swap(Deck *deck)
 {
     _Atomic(Engine *) *place = &deck->waiting[deck->wanted];
+    const Engine *playing = atomic_load(&deck->playing);
+    if (playing && !atomic_load(place))
+        place = &deck->waiting[playing->program];
     if (deck->leaving || !atomic_load(place) || tw_fifo_room(&deck->retired) == 0)
         return false;
     Engine *engine = atomic_exchange(place, NULL);

@@ -38,7 +38,8 @@ Engine *deck_offer(Deck *deck, int program, Engine *engine);
 // An engine that has finished playing, or NULL. [main thread]
 Engine *deck_take_retired(Deck *deck);
 
-// Starts the wanted program's waiting engine, if there is one and no other is still fading out. [audio]
+// Starts the engine that waits for the wanted program, or else for the playing one, unless another is still
+// fading out. [audio]
 bool deck_swap(Deck *deck);
 
 // Runs the playing engine for at most a block, and cross-fades from the one before. [audio]

@@ -134,9 +134,10 @@ const Engine *programs_current(const Programs *programs)
 static TwStatus move_to_cpu(Programs *programs, int index, TwError *error)
 {
     Program *program = &programs->programs[index];
+    ChoiceRequest request = {program->patch->instrument, programs->performance, program->config};
+    request.config.engine.threads = programs->options->engine.threads;
     Choice choice;
-    const TwStatus status = choose_cpu_fallback(
-        &(ChoiceRequest){program->patch->instrument, programs->performance, program->config}, &choice, error);
+    const TwStatus status = choose_cpu_fallback(&request, &choice, error);
     if (status)
         return status;
     if (!choice.holds)

@@ -23,8 +23,11 @@ TwStatus stage_new(const StagePlan *plan, Stage **stage, TwError *error)
     made->events =
         calloc(MAX_DESK_EVENTS + BLOCK_ARRIVALS + plan->performance->n_events, sizeof *made->events);
     made->file_input = calloc((size_t)(plan->block * plan->n_input_channels) + 1, sizeof *made->file_input);
-    if (!made->events || !made->file_input)
+    made->song = *plan->performance;
+    made->song.events = calloc(made->song.n_events + 1, sizeof *made->song.events);
+    if (!made->events || !made->file_input || !made->song.events)
         return TW_OUT_OF_MEMORY(error);
+    memcpy(made->song.events, plan->performance->events, made->song.n_events * sizeof *made->song.events);
     return deck_init(&made->deck, plan->rate, plan->block, plan->n_input_channels, error);
 }
 
@@ -34,6 +37,7 @@ void stage_free(Stage *stage)
         return;
     deck_clear(&stage->deck);
     free(stage->events);
+    free(stage->song.events);
     free(stage->file_input);
     free(stage);
 }
@@ -77,7 +81,7 @@ static size_t merge(Stage *stage, const Wiring *wiring, Cues cues, TwEvent *even
 static size_t gather_events(Stage *stage, size_t n_frames)
 {
     Cues cues;
-    cues.song = performance_take(stage->plan.performance, stage->frame, n_frames, &cues.n_song);
+    cues.song = performance_take(&stage->song, stage->frame, n_frames, &cues.n_song);
     cues.n_arrivals =
         inbox_take(stage->plan.inbox, &stage->clock, stage->frame, n_frames, stage->arrivals, BLOCK_ARRIVALS);
     const size_t n_first = change_engine(stage, cues);

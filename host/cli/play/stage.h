@@ -17,7 +17,7 @@ typedef struct StagePlan {
     int n_input_channels;  // Of the input file if the tapes have one, and otherwise of the device.
     uint64_t n_frames;     // The exact length, or 0.
     bool ends_in_silence;  // Once the performance and the input file are over.
-    Performance *performance;
+    const Performance *performance;
     Inbox *inbox;
     Tapes *tapes;
 } StagePlan;
@@ -44,6 +44,7 @@ typedef struct Stage {
     uint64_t input_end;    // The end of the latest block that the input file reached.
     uint64_t fade_start;   // Of the last fade. UINT64_MAX until it is known.
     uint64_t late_before;  // The late blocks of engines that no longer play.
+    Performance song;      // With events of its own, since taking them writes to them.
     FrameClock clock;
     Desk desk;
     Arrival arrivals[BLOCK_ARRIVALS];
