@@ -30,10 +30,10 @@ TW_INLINE TwHalo tw_halo(const TwGrid *grid)
     return halo;
 }
 
-// The steps between exchanges while n_strikes mallets fly: at least 1.
-TW_INLINE int tw_halo_steps(TwHalo halo, int n_strikes)
+// The steps between exchanges: at least 1. `jumps` is the sum over flying mallets of how far each can carry
+// stale values, which is contact_jump at the most.
+TW_INLINE int tw_halo_steps(TwHalo halo, int jumps)
 {
     const int room = halo.depth - halo.tap_margin;
-    return tw_max((room - n_strikes * halo.contact_jump) / halo.reach,
-                  room / (halo.reach + halo.contact_jump));
+    return tw_max((room - jumps) / halo.reach, room / (halo.reach + halo.contact_jump));
 }

@@ -93,7 +93,7 @@ static void advance_bands(const Cpu *cpu, Round round)
     TwMalletState before[TW_MAX_STRIKES];
     round.mallets_before = before;
     SharedRound shared = {cpu, &round};
-    const int steps = tw_halo_steps(round.mesh->halo, round.span->n_strikes);
+    const int steps = tw_halo_steps(round.mesh->halo, round.span->n_strikes * round.mesh->halo.contact_jump);
     for (const int end = round.end; round.begin < end; round.begin = round.end) {
         round.end = tw_min(end, round.begin + steps);
         memcpy(before, round.mallets_after, sizeof before);

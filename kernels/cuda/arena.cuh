@@ -26,22 +26,30 @@ struct Visit {
     uint8_t *broken;  // The field's flag in the reply.
 };
 
+struct Flight {
+    TwPort port;
+    TwMallet mallet;
+    TwMalletState state;
+};
+
+struct TeamState {
+    Visit visit;
+    Flight flights[TW_MAX_STRIKES];
+    int n_slots;
+};
+
 // Slots and patches are described in ports.cuh.
 struct BlockMemory {
+    TeamState team;
     float4 rims[2][2][WARPS][LANES];  // [turn][first row, last row]
     float4 patches[BLOCK_PATCH_QUADS];
     uint16_t slots[tile_width(SQUARE) * tile_height(SQUARE) / 4];
 };
 
 struct WarpMemory {
+    TeamState team;
     float4 patches[WARP_PATCH_QUADS];
     uint16_t slots[2 * tile_width(LONG_STRING) / 4];
-};
-
-struct TeamState {
-    Visit visit;
-    TwMalletState mallets[TW_MAX_STRIKES];
-    int n_slots;
 };
 
 // What the thread that talks to the host keeps.
@@ -57,7 +65,6 @@ struct Arena {
         BlockMemory block;
         WarpMemory warps[WARPS];
     };
-    TeamState teams[WARPS];
     Buffer buffer;
     Doorman doorman;
 };

@@ -8,7 +8,11 @@
 
 typedef float TwReal;
 typedef float TwCells;
+#ifdef __CUDA_ARCH__
+#define tw_pow __powf  // Good to a few parts in a million, and a mallet's step waits for it.
+#else
 #define tw_pow powf
+#endif
 
 TW_INLINE float tw_cells(float value)
 {
@@ -51,7 +55,7 @@ TW_INLINE constexpr int tile_height(Tiling tiling)
 // Room in shared memory for the fours of points that lie under a tile's ports. A string's always fit.
 enum {
     BLOCK_PATCH_QUADS = 2175,
-    WARP_PATCH_QUADS = 415,
+    WARP_PATCH_QUADS = 367,
 };
 
 // A point that drives push, and one drive's share of it.
@@ -140,6 +144,7 @@ struct Buffer {
     const Stage *stages;
     const Crew *crews;
     const Job *jobs;
+    const int *steps;     // For each span: the frames in a round, which its tiles take between two exchanges.
     TwReply reply;        // In host memory.
     const float *viewed;  // Velocities of the request's view, from the grid's first point.
     int viewed_pitch, viewed_width, viewed_height;
@@ -163,12 +168,6 @@ struct Launch {
     int jitter_ns;
     uint32_t fail_at;
 };
-
-// A round is the frames of one span that a field's tiles take between two exchanges.
-TW_INLINE int steps_in_a_round(const Mesh &mesh, const TwSpan &span)
-{
-    return count_tiles(mesh) > 1 ? tw_halo_steps(mesh.halo, span.n_strikes) : span.end - span.begin;
-}
 
 // The host's side of the kernel.
 cudaError_t kernel_prepare(int *most_blocks);

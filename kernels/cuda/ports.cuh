@@ -31,6 +31,15 @@ static __device__ __forceinline__ bool owns(Box core, const TwPort &port)
     return holds(core, port.x + port.width / 2, port.y + port.height / 2);
 }
 
+// To each of a group of lanes.
+static __device__ __forceinline__ float sum_over(int n_lanes, float value)
+{
+#pragma unroll
+    for (int distance = n_lanes / 2; distance > 0; distance /= 2)
+        value += __shfl_xor_sync(ALL_LANES, value, distance);
+    return value;
+}
+
 template <Tiling TILING>
 struct Ports {
     using T = Team<TILING>;
@@ -50,7 +59,7 @@ struct Ports {
 
     static __device__ __forceinline__ TeamState &team()
     {
-        return arena().teams[T::BLOCK ? 0 : warp_index()];
+        return T::BLOCK ? arena().block.team : arena().warps[warp_index()].team;
     }
 
     static __device__ __forceinline__ uint16_t &slot_at(int x, int y)
@@ -89,13 +98,13 @@ struct Ports {
         for (int i = 0; i < visit.span.n_strikes; i++) {
             const TwStrike &strike = global(visit.strikes)[i];
             const TwPort &port = global(visit.mesh.ports)[strike.port];
-            if (!holds_all(visit.tile, port))
-                continue;
             const bool launch = strike.launch && visit.begin == visit.span.begin;
-            const TwMalletState state =
-                launch ? tw_mallet_launch(strike.mallet) : global(visit.mallets_before)[strike.state];
+            // One that the tile does not hold whole counts as caught.
+            const TwMalletState state = !holds_all(visit.tile, port) ? TwMalletState{}
+                                        : launch                     ? tw_mallet_launch(strike.mallet)
+                                                 : global(visit.mallets_before)[strike.state];
             if (T::rank() == 0)
-                team().mallets[i] = state;
+                team().flights[i] = {port, strike.mallet, state};
             if (!tw_mallet_caught(state)) {
                 touch(port);
                 struck = true;
@@ -148,7 +157,7 @@ struct Ports {
             T::sync();
         for (int i = T::rank(); i < visit.span.n_strikes; i += T::SIZE)
             if (owns(visit.core, global(visit.mesh.ports)[global(visit.strikes)[i].port]))
-                global(visit.mallets_after)[global(visit.strikes)[i].state] = team().mallets[i];
+                global(visit.mallets_after)[global(visit.strikes)[i].state] = team().flights[i].state;
     }
 
     // Calls use(points, slot) for each of this thread's quads that has a slot.
@@ -187,28 +196,18 @@ struct Ports {
         T::sync();
     }
 
-    // Calls use(index of the weight, value) for the points in this lane's row of a port.
-    template <typename Use>
-    __device__ __forceinline__ void each_point(const TwPort &port, float4 *patch, Use use) const
+    // A whole warp calls it. Each PORT_LANES of its lanes take a row each, and may have another frame's
+    // patch.
+    __device__ __forceinline__ float read_tap(const TwPort &port, float4 *patch) const
     {
         const int2 at = corner(port);
         const int y = lane_index() % PORT_LANES;
+        float sum = 0;
         if (y < port.height)
 #pragma unroll 4
             for (int x = 0; x < port.width; x++)
-                use(y * port.width + x, value_at(patch, at.x + x, at.y + y));
-    }
-
-    // A whole warp calls it. Each PORT_LANES of its lanes may read another frame's patch.
-    __device__ __forceinline__ float read(const TwPort &port, float4 *patch) const
-    {
-        float sum = 0;
-        each_point(port, patch,
-                   [&](int weight, float value) { sum = fmaf(__ldg(port.read + weight), value, sum); });
-#pragma unroll
-        for (int distance = PORT_LANES / 2; distance > 0; distance /= 2)
-            sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-        return sum;
+                sum = fmaf(__ldg(port.read + y * port.width + x), value_at(patch, at.x + x, at.y + y), sum);
+        return sum_over(PORT_LANES, sum);
     }
 
     __device__ __forceinline__ void sum_taps(int begin, int n_frames) const
@@ -219,7 +218,7 @@ struct Ports {
             float *signal = global(visit.signals) + static_cast<ptrdiff_t>(i) * visit.signal_stride + begin;
             for (int first = 0; first < n_frames && owns(visit.core, port); first += T::SIZE / PORT_LANES) {
                 const int frame = first + T::rank() / PORT_LANES;
-                const float sum = read(port, patch(tw_min(frame, n_frames - 1)));
+                const float sum = read_tap(port, patch(tw_min(frame, n_frames - 1)));
                 if (frame < n_frames && T::rank() % PORT_LANES == 0)
                     signal[frame] = sum;
                 if (!isfinite(sum) && T::rank() == 0)
@@ -228,26 +227,44 @@ struct Ports {
         }
     }
 
+    // The whole team waits for this, so a warp spreads the port's points evenly over its lanes.
+    __device__ __forceinline__ void strike_once(Flight &flight, float4 *patch) const
+    {
+        const TwPort &port = flight.port;
+        const int2 at = corner(port);
+        const int n_points = port.width * port.height;
+        const float per_newton = visit.span.weights.per_newton,
+                    per_width = __fdividef(1, static_cast<float>(port.width));
+        const auto point = [&](int i) -> float & {
+            const int y = static_cast<int>((static_cast<float>(i) + 0.5F) * per_width);
+            return value_at(patch, at.x + i - y * port.width, at.y + y);
+        };
+        float velocity = 0;
+#pragma unroll 1
+        for (int i = lane_index(); i < n_points; i += LANES)
+            velocity = fmaf(__ldg(port.read + i), point(i), velocity);
+        TwMalletState state = flight.state;
+        const float kick = per_newton * tw_mallet_step(flight.mallet, &state, sum_over(LANES, velocity),
+                                                       port.self * per_newton);
+        __syncwarp();
+#pragma unroll 1
+        for (int i = lane_index(); i < n_points && kick != 0; i += LANES)
+            point(i) = fmaf(__ldg(port.push + i), kick, point(i));
+        if (lane_index() == 0)
+            flight.state = state;
+        __syncwarp();
+    }
+
     // A warp takes a mallet. Says whether any of this warp's still flies.
     __device__ __forceinline__ bool strike(float4 *patch) const
     {
-        const float per_newton = visit.span.weights.per_newton;
         bool flying = false;
+#pragma unroll 1
         for (int i = T::warp(); i < visit.span.n_strikes; i += T::N_WARPS) {
-            const TwPort port = global(visit.mesh.ports)[global(visit.strikes)[i].port];
-            if (!holds_all(visit.tile, port) || tw_mallet_caught(team().mallets[i]))
-                continue;
-            TwMalletState state = team().mallets[i];
-            const float kick = per_newton * tw_mallet_step(global(visit.strikes)[i].mallet, &state,
-                                                           read(port, patch), port.self * per_newton);
-            __syncwarp();
-            if (lane_index() < PORT_LANES)
-                each_point(port, patch, [&](int weight, float &value) {
-                    value = fmaf(__ldg(port.push + weight), kick, value);
-                });
-            if (lane_index() == 0)
-                team().mallets[i] = state;
-            flying |= !tw_mallet_caught(state);
+            Flight &flight = team().flights[i];
+            if (!tw_mallet_caught(flight.state))
+                strike_once(flight, patch);
+            flying |= !tw_mallet_caught(flight.state);
         }
         return flying;
     }

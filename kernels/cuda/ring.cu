@@ -42,6 +42,7 @@ static Buffer pack_lists(const Gpu &gpu, const TwRequest &request, size_t n_crew
     buffer.stages = parcel.add(gpu.schedule.stages.data(), request.count.stages);
     buffer.crews = parcel.add(gpu.schedule.crews.data(), n_crews);
     buffer.jobs = parcel.add(gpu.schedule.jobs.data(), n_jobs);
+    buffer.steps = parcel.add(gpu.schedule.steps.data(), request.count.spans);
     return buffer;
 }
 

@@ -9,12 +9,12 @@ struct Round {
     int earlier;  // How many rounds the task has had in this request.
 };
 
-static __device__ __forceinline__ Round round_by_number(const Launch &launch, const TwTask &task, int number)
+static __device__ __forceinline__ Round round_by_number(const TwTask &task, int number)
 {
     int left = number;
     for (int i = task.first_span; i != TW_NONE; i = global(request().spans)[i].next) {
         const TwSpan &span = global(request().spans)[i];
-        const int steps = steps_in_a_round(launch.meshes[span.grid], span), begin = span.begin + left * steps;
+        const int steps = global(arena().buffer.steps)[i], begin = span.begin + left * steps;
         if (begin < span.end)
             return {i, begin, tw_min(begin + steps, span.end), number};
         left -= tw_parts(span.end - span.begin, steps);
@@ -49,8 +49,7 @@ static __device__ __forceinline__ void plan_visit(const Launch &launch, Job job,
 {
     const TwTask task = global(request().tasks)[job.task];
     const Field &field = launch.fields[task.field];
-    const Round round =
-        placement < GRID_ISLAND ? round_by_number(launch, task, when) : round_by_frame(task, when);
+    const Round round = placement < GRID_ISLAND ? round_by_number(task, when) : round_by_frame(task, when);
     visit.begin = visit.end = 0;
     if (round.span == TW_NONE)
         return;

@@ -5,6 +5,9 @@ void schedule_prepare(Schedule &schedule, const TwPlan &plan, const Mesh *meshes
     schedule.meshes = meshes;
     for (int i = 0; i < plan.n_fields; i++)
         schedule.tiled.push_back(fields[i].points[0] != fields[i].points[1]);
+    for (int g = 0; g < plan.n_grids; g++)
+        schedule.seams.push_back(find_seams(plan.grids[g], meshes[g]));
+    schedule.steps.resize(plan.capacity.spans);
     schedule.parity.resize(plan.n_fields);
     schedule.stages.reserve(plan.capacity.stages);
     schedule.crews.reserve(plan.capacity.islands + 2 * plan.capacity.stages);
@@ -46,8 +49,11 @@ static int add_task(Schedule &schedule, const TwRequest &request, int index, Pla
     for (int i = task.first_span; i != TW_NONE; i = request.spans[i].next) {
         const TwSpan &span = request.spans[i];
         const Mesh &mesh = schedule.meshes[span.grid];
-        n_rounds +=
-            tw_parts(span.end - span.begin, placement >= GRID_ISLAND ? 1 : steps_in_a_round(mesh, span));
+        const bool tiled = count_tiles(mesh) > 1;
+        schedule.steps[i] = placement >= GRID_ISLAND ? 1
+                            : tiled ? steps_between_exchanges(schedule.seams[span.grid], request, span)
+                                    : span.end - span.begin;
+        n_rounds += tw_parts(span.end - span.begin, schedule.steps[i]);
         n_tiles = tw_max(n_tiles, count_tiles(mesh));
     }
     for (int tile = 0; tile < n_tiles; tile++)

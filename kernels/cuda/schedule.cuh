@@ -1,14 +1,16 @@
 // Placing a request's tasks on warps, blocks and the whole grid.
 #pragma once
 
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/seams.cuh"
 
 #include <vector>
 
 struct Schedule {
     const Mesh *meshes = nullptr;
-    std::vector<bool> tiled;  // For each field: whether it has two copies,
-    std::vector<int> parity;  // and which is current.
+    std::vector<bool> tiled;   // For each field: whether it has two copies,
+    std::vector<int> parity;   // and which is current.
+    std::vector<Seams> seams;  // For each mesh.
+    std::vector<int> steps;    // For each span.
     std::vector<Stage> stages;
     std::vector<Crew> crews;
     std::vector<Job> jobs;

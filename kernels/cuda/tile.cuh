@@ -76,7 +76,7 @@ struct Tile {
     using T = Team<TILING>;
     static constexpr int COLUMNS = T::COLUMNS, ROWS = T::ROWS;
     // The assembler moves nothing across a shuffle, so those of several rows go together.
-    static constexpr int BATCH = ROWS < 8 ? ROWS : 8;
+    static constexpr int BATCH = ROWS < 4 ? ROWS : 4;
 
     float moment[ROWS * COLUMNS], velocity[ROWS * COLUMNS];
     float common[2][COLUMNS];  // Mobility and edge.

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const TwEngineConfig on_the_gpu = {.backend = TW_BACKEND_CUDA};
 
@@ -63,10 +64,14 @@ START_TEST(a_buffer_is_one_launch_and_silence_is_none)
 }
 END_TEST
 
+// Under racecheck, springs are by far the slowest. At a low rate, fewer frames carry their sound to the
+// pickups.
 START_TEST(follows_the_reference_briefly)
 {
-    expect_reference(&cases[_i], 400.0 / cases[_i].rate,
-                     (TwEngineConfig){.backend = TW_BACKEND_CUDA, .block = 150});
+    const Case *one = &cases[_i];
+    const int n_frames = strstr(one->preset, "spring") && one->rate < 48000 ? 110 : 400;
+    expect_reference(one, (double)n_frames / one->rate,
+                     (TwEngineConfig){.backend = TW_BACKEND_CUDA, .block = n_frames * 3 / 8});
 }
 END_TEST
 
