@@ -84,11 +84,12 @@ static int on_block(const void *input, void *output, unsigned long n_frames,
     return paContinue;
 }
 
-// Two blocks in the device's buffer, or its own lowest safe latency if that is more.
+// The device's own idea of a low latency, but from two to three blocks: a small block asks for a short delay.
 static PaStreamParameters parameters_for(const TwAudioConfig *config, int device, int n_channels)
 {
-    const double latency_s = fmax(Pa_GetDeviceInfo(config->output.number)->defaultLowOutputLatency,
-                                  2.0 * config->block / config->rate);
+    const double block_s = (double)config->block / config->rate;
+    const double low_s = Pa_GetDeviceInfo(config->output.number)->defaultLowOutputLatency;
+    const double latency_s = fmin(fmax(low_s, 2 * block_s), 3 * block_s);
     return (PaStreamParameters){device, n_channels, paFloat32, latency_s, NULL};
 }
 
