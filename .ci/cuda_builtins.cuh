@@ -8,4 +8,7 @@ template <typename T>
 __device__ T __ldcg(const T *from);
 
 template <typename T>
+__device__ T __ldcv(const T *from);
+
+template <typename T>
 __device__ void __stcg(T *to, T value);

@@ -140,14 +140,14 @@ static void give_output(const TwEngine *engine, const TwCall *call, int n_frames
                         tw_call_dry(engine, call, frame, c, n_outputs) + 0.0F;
 }
 
-static void render(TwEngine *engine, TwCall *call, float *output)
+static void render(TwEngine *engine, TwCall *call, float *output, size_t n_frames)
 {
     TwBackend *backend = engine->choice.backend;
     const uint64_t mode = tw_float_mode();
     tw_set_float_mode(TW_AUDIO_FLOAT_MODE);
-    if (call->n_frames == 0)
+    if (n_frames == 0)
         tw_call_play(engine, call, 0);
-    while (call->done < call->n_frames && !engine->failed) {
+    while (n_frames > call->done && !engine->failed) {
         const TwRequest *request = tw_call_request(engine, call);
         engine->failed = !backend->run(backend, request, engine->reply, &engine->fault);
         give_output(engine, call, request->n_frames, output + call->done * (size_t)engine->plan.n_outputs);
@@ -164,7 +164,7 @@ TwStatus tw_engine_render(TwEngine *engine, const TwEvent *events, size_t n_even
     TwCall call;
     const bool usable = tw_call_begin(&call, events, n_events, input, n_frames);
     if (usable)
-        render(engine, &call, output);
+        render(engine, &call, output, n_frames);
     if (usable && !engine->failed)
         return TW_OK;
     if (n_frames > 0)

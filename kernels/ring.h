@@ -80,9 +80,11 @@ static inline TwMailbox *tw_ring_mailbox(const TwRing *ring)
     return (TwMailbox *)ring->memory;
 }
 
-// Of request `number`, in the ring's memory as `base` shows it. Only one request at a time may have a view.
-static inline TwReply tw_ring_reply(const TwRing *ring, char *base, uint32_t number)
+// Of request `number`, in the ring's memory as the host or the device sees it. Only one request at a time may
+// have a view.
+static inline TwReply tw_ring_reply(const TwRing *ring, void *memory, uint32_t number)
 {
+    char *base = (char *)memory;
     const TwRingLayout *layout = &ring->layout;
     const size_t slot = number % layout->n_slots;
     const TwReply reply = {(float *)(base + layout->outputs) + slot * layout->output_floats,
