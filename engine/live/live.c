@@ -13,6 +13,7 @@
 #include "kernels/attributes.h"
 #include "kernels/clock.h"
 #include "kernels/cpu/denormals.h"
+#include "kernels/pages.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -89,7 +90,11 @@ static TwStatus start(TwLive *live, const TwInstrument *instrument, const TwLive
     live->line = calloc((size_t)live->line_mask + 1, sizeof *live->line);
     spread_channels(live, plan->n_outputs);
     tw_guard_init(&live->guard, instrument->rate);
-    return live->line ? TW_OK : TW_OUT_OF_MEMORY(error);
+    if (!live->line)
+        return TW_OUT_OF_MEMORY(error);
+    tw_touch_pages(live->line, ((size_t)live->line_mask + 1) * sizeof *live->line);
+    tw_draft_touch(live->engine->draft);
+    return TW_OK;
 }
 
 TwStatus tw_live_new(const TwInstrument *instrument, const TwLiveConfig *config, TwLive **live,

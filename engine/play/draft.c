@@ -1,5 +1,7 @@
 #include "engine/play/draft.h"
 
+#include "kernels/pages.h"
+
 #include <stdlib.h>
 
 // The ends of a list that runs through an array.
@@ -94,6 +96,16 @@ void tw_draft_free(TwDraft *draft)
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         free(lists[i]);
     free(draft);
+}
+
+void tw_draft_touch(TwDraft *draft)
+{
+#define TOUCH(list)                                                                                          \
+    tw_touch_pages(draft->request.list, (size_t)draft->capacity.list * sizeof *draft->request.list);
+    TW_EACH_LIST(TOUCH)
+#undef TOUCH
+    tw_touch_pages(draft->sends, (size_t)draft->capacity.sends * sizeof *draft->sends);
+    tw_touch_pages(draft->couplings, (size_t)draft->capacity.couplings * sizeof *draft->couplings);
 }
 
 bool tw_draft_has_room(const TwDraft *draft, TwCounts reserve)

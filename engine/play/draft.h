@@ -10,6 +10,9 @@ typedef struct TwDraft TwDraft;
 TwDraft *tw_draft_new(const TwInstrument *instrument, int max_frames, TwCounts capacity);
 void tw_draft_free(TwDraft *draft);
 
+// Before its first use, for a host that cannot wait for page faults.
+void tw_draft_touch(TwDraft *draft);
+
 // `reserve` must stay free in the lists that voices add to.
 bool tw_draft_has_room(const TwDraft *draft, TwCounts reserve);
 

@@ -33,6 +33,8 @@ static TwVoice *free_voice(TwPlayer *player)
 {
     if (player->counters.sounding_voices >= player->instrument->voices)
         steal(player);
+    if (player->counters.sounding_voices == player->n_slots)  // Spares a large chord the search.
+        return &player->voices[player->n_slots];
     TwVoice *faintest = player->voices;
     for (TwVoice *voice = player->voices; voice < player->voices + player->instrument->n_slots; voice++) {
         if (!voice->bodies)

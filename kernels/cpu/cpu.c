@@ -5,6 +5,7 @@
 #include "kernels/cpu/advance.h"
 #include "kernels/cpu/pool.h"
 #include "kernels/cpu/relay.h"
+#include "kernels/pages.h"
 #include "kernels/schemes/mix.h"
 #include "kernels/schemes/spring.h"
 
@@ -15,6 +16,7 @@
 
 typedef struct Field {
     TwCells *cells;
+    size_t n_cells;
     TwMalletState mallets[TW_MAX_STRIKES];
 } Field;
 
@@ -238,7 +240,11 @@ static const TwFault exhausted = {TW_FAULT_MEMORY, "out of memory or threads"};
 static TwRing *open_ring(TwBackend *backend, TwService service, TwFault *fault)
 {
     (void)service;
-    TwRing *ring = tw_relay_open(backend, ((Cpu *)backend)->plan);
+    const Cpu *cpu = (Cpu *)backend;
+    for (int i = 0; i < cpu->plan->n_fields; i++)
+        tw_touch_pages(cpu->fields[i].cells, cpu->fields[i].n_cells * sizeof(TwCells));
+    tw_touch_pages(cpu->signals, (size_t)(cpu->plan->n_signals * cpu->signal_stride) * sizeof *cpu->signals);
+    TwRing *ring = tw_relay_open(backend, cpu->plan);
     if (!ring)
         *fault = exhausted;
     return ring;
@@ -281,7 +287,8 @@ static bool add_bank(Cpu *cpu, int index)
     if (!cpu->banks[index])
         return false;
     for (int i = 0; i < bank->n_fields; i++)
-        cpu->fields[bank->first_field + i].cells = cpu->banks[index] + n_cells * (size_t)i;
+        cpu->fields[bank->first_field + i] =
+            (Field){.cells = cpu->banks[index] + n_cells * (size_t)i, .n_cells = n_cells};
     return true;
 }
 
