@@ -4,6 +4,10 @@
 
 #include "engine/physics/model.h"
 
+enum {
+    TW_TICK = 64,  // Bends, knobs, sleep and the end of a mallet's flight happen at multiples of this.
+};
+
 // `cents` is the detuning and bend together. `damping` runs from 0, damper off, to 1.
 TwWeights tw_tune(const TwModel *model, double cents, double damping);
 
@@ -19,17 +23,26 @@ double tw_tuning_hz(const TwModel *model, TwWeights weights, double q);
 // A factor on a field's moment and velocity with which no mode gains energy when the weights leap.
 double tw_tuning_leap(const TwModel *model, TwWeights before, TwWeights after);
 
-#define TW_MOST_PUMPING_DB 24.0
-
-// The most that knobs can have added to the energy of a field's lowest mode, and of its highest.
+// The most that changes of weights can have added to the energy of a field's lowest mode, and of its highest.
 typedef struct TwPumping {
     double db[2];
 } TwPumping;
 
-// A factor on a field's moment and velocity, usually 1, that keeps its pumping within TW_MOST_PUMPING_DB when
+// A factor on a field's moment and velocity, usually 1, that keeps its pumping within 24 dB when
 // a knob changes the weights, `frames` after the last time.
 double tw_tuning_curb(const TwModel *model, TwWeights before, TwWeights after, double frames,
                       TwPumping *pumping);
+
+// Bends and dampers are judged a whole fall of pitch at a time, when it turns into a rise.
+typedef struct TwSwaying {
+    TwPumping tally, fall;
+    double squares;  // Of the fall's speed, summed over its frames. They tell how long it took.
+    double frames;   // Since the last turn.
+} TwSwaying;
+
+// As tw_tuning_curb(), for a bend or a damper. It leaves a vibrato alone.
+double tw_tuning_curb_sway(const TwModel *model, TwWeights before, TwWeights after, double frames,
+                           TwSwaying *swaying);
 
 // The mass, in cells, that keeps a spring stable at one end, for each newton a metre.
 double tw_tuning_spring_load(const TwModel *model);

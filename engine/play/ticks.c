@@ -3,23 +3,49 @@
 // How loud a voice is comes from its decay time, not from its samples. A voice that is being driven keeps up
 // with what drives it.
 #include "engine/play/player.h"
+#include "kernels/attributes.h"
 
 #include <math.h>
 
-#define BEND_S 0.004       // The time constant of a bend.
+#define BEND_S 0.004    // The time constant of a bend.
+#define FLUTTER_S 0.04  // The same while the wheel flutters, applied twice.
+#define QUICK_TURN_S 0.05
+#define JITTER_CENTS 4
+#define FLUTTER_TURNS 3
 #define RESONANCE_DB 20.0  // How much louder than its source a fed body is taken to be.
 #define WAITING_DB 1.0     // Just awake.
+
+// A wheel that flutters would pump a body. Following only its mean keeps the note's level, where the curb on
+// the body's weights would have to take that away.
+static bool flutters(const TwPlayer *player, TwWheel *wheel, double cents)
+{
+    if ((double)(player->now - wheel->turned_at) >= QUICK_TURN_S * player->instrument->rate)
+        wheel->quick_turns = 0;
+    const double swing = wheel->at - wheel->turned_from;
+    if ((cents - wheel->at) * swing < 0) {
+        if (fabs(swing) > JITTER_CENTS) {
+            wheel->quick_turns = tw_min(wheel->quick_turns + 1, FLUTTER_TURNS);
+            wheel->turned_at = player->now;
+        }
+        wheel->turned_from = wheel->at;
+    }
+    wheel->at = cents;
+    return wheel->quick_turns == FLUTTER_TURNS;
+}
 
 static void glide_pitch(TwPlayer *player, TwVoice *voice)
 {
     if (!(voice->bodies & player->instrument->bending) || voice->channel == TW_NONE)
         return;
-    const double target = player->channels[voice->channel].cents, gap = target - voice->cents;
+    TwWheel *wheel = &voice->wheel;
+    const bool fluttering = flutters(player, wheel, player->channels[voice->channel].cents);
+    const double kept = exp(-TW_TICK / ((fluttering ? FLUTTER_S : BEND_S) * player->instrument->rate));
+    wheel->eased = wheel->at + (fluttering ? kept * (wheel->eased - wheel->at) : 0);
+    const double gap = wheel->eased - voice->cents;
     if (gap == 0)
         return;
     tw_voice_cut(player, voice);
-    voice->cents =
-        fabs(gap) < 0.1 ? target : target - gap * exp(-TW_TICK / (BEND_S * player->instrument->rate));
+    voice->cents = fabs(gap) < 0.1 && !fluttering ? wheel->eased : wheel->eased - gap * kept;
     tw_voice_tune(player, voice, TW_RETUNE_BEND);
 }
 

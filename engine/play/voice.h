@@ -4,10 +4,6 @@
 #include "engine/instrument/instrument.h"
 #include "engine/physics/tuning.h"
 
-enum {
-    TW_TICK = 64,  // Bends, knobs, sleep and the end of a mallet's flight happen at multiples of this.
-};
-
 // Strikes go by a knob's aim. Weights take `now` for the whole of a tick, and gains reach it at the end.
 typedef struct TwKnobs {
     TwTurns aim, ahead, now, before;
@@ -31,6 +27,14 @@ typedef struct TwGesture {
     TwPluck pluck;
 } TwGesture;
 
+// The pitch wheel as one voice has seen it, in cents.
+typedef struct TwWheel {
+    double at, turned_from;  // Now, and where it last changed direction.
+    double eased;            // What the voice's pitch heads for.
+    int64_t turned_at;
+    int quick_turns;  // In a row.
+} TwWheel;
+
 typedef struct TwVoice {
     TwBodies bodies;  // None while it sleeps.
     int slot;
@@ -45,6 +49,7 @@ typedef struct TwVoice {
     int64_t busy_until;  // The end of its last gesture.
     int64_t gone_at;     // The end of its fade; 0 if it is not fading.
     double cents, damping;
+    TwWheel wheel;
     double loudness_db;  // Above the level at which it sleeps, by theory.
     double fall_db;      // In each frame.
     TwGlide fade;
@@ -57,7 +62,8 @@ typedef struct TwSetting {
     TwWeights weights;
     float retune;  // For its next span.
     TwPumping pumping;
-    int64_t pumped_at;
+    TwSwaying swaying;
+    int64_t pumped_at, swayed_at;
 } TwSetting;
 
 // As a request that starts at `time` carries it.

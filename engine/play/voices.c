@@ -118,6 +118,7 @@ void tw_voice_wake(TwPlayer *player, TwVoice *voice, TwBodies bodies)
         voice->gestures[i].end = 0;
     voice->loudness_db = TW_STRUCK_DB;
     voice->cents = channel_of(player, voice)->cents;
+    voice->wheel = (TwWheel){voice->cents, voice->cents, voice->cents, player->now, 0};
     voice->damping = damping_of(player, voice);
     voice->fade = tw_steady(1);
     voice->level = tw_steady(tw_channel_gain(channel_of(player, voice)));
@@ -174,11 +175,24 @@ static const TwModel *model_of(const TwPlayer *player, int index, int key, TwMod
     return room;
 }
 
-static double curb(const TwPlayer *player, const TwModel *model, TwSetting *setting, TwWeights weights)
+static double frames_since(const TwPlayer *player, int64_t *last)
 {
-    const double frames = (double)(player->now - setting->pumped_at);
-    setting->pumped_at = player->now;
-    return tw_tuning_curb(model, setting->weights, weights, frames, &setting->pumping);
+    const double frames = (double)(player->now - *last);
+    *last = player->now;
+    return frames;
+}
+
+// The factor on a field that keeps new weights from pumping it.
+static double curb(const TwPlayer *player, const TwModel *model, TwSetting *setting, TwWeights weights,
+                   TwRetune cause)
+{
+    if (cause == TW_RETUNE_KEY)
+        return tw_tuning_leap(model, setting->weights, weights);
+    if (cause == TW_RETUNE_KNOB)
+        return tw_tuning_curb(model, setting->weights, weights, frames_since(player, &setting->pumped_at),
+                              &setting->pumping);
+    return tw_tuning_curb_sway(model, setting->weights, weights, frames_since(player, &setting->swayed_at),
+                               &setting->swaying);
 }
 
 static void tune_body(TwPlayer *player, const TwVoice *voice, int index, TwRetune cause)
@@ -191,11 +205,9 @@ static void tune_body(TwPlayer *player, const TwVoice *voice, int index, TwRetun
             &player->settings[tw_field_index(player->instrument, index, voice->slot, member)];
         const TwWeights weights = tw_tune(model, bend + model->detune_cents[member], voice->damping);
         if (voice->fresh)
-            *setting = (TwSetting){.retune = 1, .pumped_at = player->now};
-        else if (cause == TW_RETUNE_KEY)
-            setting->retune *= (float)tw_tuning_leap(model, setting->weights, weights);
-        else if (cause == TW_RETUNE_KNOB)
-            setting->retune *= (float)curb(player, model, setting, weights);
+            *setting = (TwSetting){.retune = 1, .pumped_at = player->now, .swayed_at = player->now};
+        else
+            setting->retune *= (float)curb(player, model, setting, weights, cause);
         setting->weights = weights;
     }
 }

@@ -98,6 +98,62 @@ START_TEST(a_reset_restores_wheel_expression_and_soft_pedal_but_not_volume)
 }
 END_TEST
 
+static const struct {
+    const char *preset;
+    int key;
+    double hz;
+} flutters[] = {{"piano", 33, 110}, {"piano", 21, 55}, {"guitar", 40, 164.81}};
+
+static size_t flutter(TwEvent *events, int key, int depth, double hz, double seconds)
+{
+    size_t n = 0;
+    for (events[n++] = note_on(0, key, 100); (double)n < 2 * hz * seconds; n++)
+        events[n] = wheel(AT((double)n / (2 * hz)), n % 2 ? depth : -depth);
+    return n;
+}
+
+START_TEST(a_wheel_at_twice_the_pitch_leaves_a_shipped_preset_at_its_level)
+{
+    static TwEvent events[400];
+    Take take = {flutters[_i].preset, .seconds = 1, .events = events,
+                 .n_events = flutter(events, flutters[_i].key, 8191, flutters[_i].hz, 1)};
+    const Sound *bent = play(take);
+    take.n_events = 1;
+    ck_assert_double_eq_tol(decibels(peak(bent, 0.7, 1) / peak(play(take), 0.7, 1)), 0, 4);
+}
+END_TEST
+
+// Neither is smoothed away: one is too shallow, and the other too slow.
+START_TEST(other_rhythms_of_the_wheel_leave_a_lossless_body_bounded)
+{
+    static TwEvent events[4400];
+    const Sound *sound = play(
+        (Take){tones,
+               {"bodies.wire.decay=none", _i ? "bodies.wire.pitch=13.75" : "bodies.wire.pitch=55"},
+               .seconds = 20,
+               .events = events,
+               .n_events = _i ? flutter(events, 33, 8191, 27.5 / 3, 20) : flutter(events, 33, 80, 110, 20)});
+    ck_assert_double_lt(decibels(peak(sound, 1, 20) / peak(sound, 0, 0.2)), 6);
+}
+END_TEST
+
+START_TEST(a_long_vibrato_takes_nothing_from_a_note)
+{
+    enum {
+        MESSAGES_A_SECOND = 100
+    };
+    static TwEvent events[20 * MESSAGES_A_SECOND + 1];
+    events[0] = note_on(0, _i / 2 ? 57 : 28, 100);
+    for (int i = 1; i < COUNT(events); i++)
+        events[i] = wheel((uint32_t)i * (RATE / MESSAGES_A_SECOND),
+                          (int)((_i % 2 ? 8191 : 2048) * sin(2 * M_PI * 6 * i / MESSAGES_A_SECOND)));
+    const Sound *sound = play((Take){
+        tones, {"bodies.wire.decay=200"}, .seconds = 20.1, .events = events, .n_events = COUNT(events)});
+    const double fall_db = decibels(measure_rms(clip_of(sound, 1, 2)) / measure_rms(clip_of(sound, 19, 20)));
+    ck_assert_double_eq_tol(fall_db, 18 * 60.0 / 200, 0.5);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -111,5 +167,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, tuning_parameters_move_a_channel_except_for_the_keys_of_drums, 0, 2);
     tcase_add_test(tests, a_bend_leaves_a_fed_board_alone);
     tcase_add_test(tests, a_reset_restores_wheel_expression_and_soft_pedal_but_not_volume);
+    tcase_add_loop_test(tests, a_wheel_at_twice_the_pitch_leaves_a_shipped_preset_at_its_level, 0,
+                        COUNT(flutters));
+    tcase_add_loop_test(tests, other_rhythms_of_the_wheel_leave_a_lossless_body_bounded, 0, 2);
+    tcase_add_loop_test(tests, a_long_vibrato_takes_nothing_from_a_note, 0, 4);
     return suite;
 }
