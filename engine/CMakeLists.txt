@@ -3,10 +3,10 @@ add_subdirectory(preset)
 add_library(tautwave_engine OBJECT
   backends.c call.c engine.c module.c orderings.c
   instrument/bodies.c instrument/describe.c instrument/grid.c instrument/instrument.c instrument/places.c
-  instrument/routes.c instrument/controls.c instrument/stops.c
+  instrument/routes.c instrument/cautions.c instrument/controls.c instrument/stops.c
   live/guard.c live/live.c live/viewer.c
   physics/clamped.c physics/exciter.c physics/footprint.c physics/model.c physics/modes.c physics/outline.c
-  physics/spacing.c physics/tuning.c physics/turned.c
+  physics/impedance.c physics/spacing.c physics/tuning.c physics/turned.c
   play/channels.c play/draft.c play/notes.c play/record.c play/ticks.c play/voices.c
   play/knobs.c play/sends.c)
 target_compile_definitions(tautwave_engine PRIVATE TW_VERSION="${PROJECT_VERSION}")

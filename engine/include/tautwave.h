@@ -89,6 +89,9 @@ typedef struct TwInstrumentInfo {
     int voices;             // The most notes that sound at once; 0 if no body is copied for each note.
     int default_key;        // C4, or the nearest key that sounds; -1 if none does.
     uint64_t memory_bytes;  // Fields and tables with every voice sounding, in single precision.
+    // One line for the user if the preset is unlikely to sound as meant, as "file:line:column: path: ...";
+    // otherwise empty. Lives as long as the instrument.
+    const char *caution;
 } TwInstrumentInfo;
 
 // A body as it is simulated. One that follows the keys is described at the instrument's default key.

@@ -29,6 +29,7 @@ TwInstrumentInfo tw_instrument_info(const TwInstrument *instrument)
                               .n_inputs = instrument->plan.n_inputs,
                               .voices = instrument->voices,
                               .default_key = instrument->default_key,
+                              .caution = instrument->caution.message,
                               .memory_bytes = (uint64_t)points * 2 * sizeof(float) +
                                               (uint64_t)instrument->n_bodies * sizeof(TwBody)};
 }

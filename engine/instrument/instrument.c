@@ -14,10 +14,15 @@ enum {
     MAX_SIGNALS = 1 << 22
 };
 
+int tw_slots_for(int voices)
+{
+    return voices + tw_max(16, tw_min(voices, 64));
+}
+
 static TwStatus number_fields(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     instrument->voices = instrument->per_note ? preset->voices : 0;
-    instrument->n_slots = instrument->per_note ? preset->voices + tw_max(16, tw_min(preset->voices, 64)) : 0;
+    instrument->n_slots = instrument->per_note ? tw_slots_for(preset->voices) : 0;
     for (int b = 0; b < preset->n_bodies; b++) {
         TwBody *body = &instrument->bodies[b];
         body->name = strdup(preset->bodies[b].name);
@@ -126,6 +131,7 @@ static TwStatus build(TwInstrument *instrument, const TwPreset *preset, TwError 
     for (int i = 0; i < preset->n_links; i++)
         weigh_link(instrument, &preset->links[i], &instrument->links[i]);
     weigh_pickups(instrument, preset);
+    tw_find_caution(instrument, preset);
     return number_signals(instrument, preset, error);
 }
 

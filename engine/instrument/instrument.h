@@ -116,6 +116,8 @@ struct TwInstrument {
     TwDials master;           // Of `gain` and `mix`.
     TwKnobSet ringing_knobs;  // They change more than the next strike.
 
+    TwError caution;
+
     TwGrid *grids;
     TwBank *banks;
     TwPlan plan;  // Without max_frames and capacity, which are an engine's.
@@ -126,6 +128,9 @@ TwStatus tw_route(TwInstrument *instrument, const TwPreset *preset, TwError *err
 TwStatus tw_gather_controls(TwInstrument *instrument, const TwPreset *preset, TwError *error);
 TwStatus tw_tune_bodies(TwInstrument *instrument, const TwPreset *preset, TwError *error);
 TwStatus tw_attach(TwInstrument *instrument, const TwPreset *preset, TwError *error);
+void tw_find_caution(TwInstrument *instrument, const TwPreset *preset);
+
+int tw_slots_for(int voices);
 
 // Where the first control that moves a part's value, or any if it is TW_N_VALUES, says so.
 TwMark tw_target_mark(const TwPreset *preset, TwOwner owner, int part, TwValue value);

@@ -1,5 +1,7 @@
 #include "engine/physics/exciter.h"
 
+#include "engine/physics/impedance.h"
+
 #include <math.h>
 
 #define QUICKEST_RELEASE_S 0.00014
@@ -8,8 +10,24 @@
 // time it travels three times as far as the felt gives.
 static double stiffness_for(const TwAction *action, double contact_s)
 {
-    const double speed = 2, depth_m = speed * contact_s / 3, power = action->exponent + 1;
+    const double speed = action->middling_speed, depth_m = speed * contact_s / 3,
+                 power = action->exponent + 1;
     return power * action->mass_kg * speed * speed / (2 * pow(depth_m, power));
+}
+
+// A plate's pickup is ten times as sensitive as another's. Its mallet brings energy in proportion to its
+// mass.
+static double usual_speed(const TwModel *model)
+{
+    return model->solid == TW_SOLID_PLATE ? fmin(fmax(0.8 * sqrt(tw_model_mass(model)), 0.3), 4) : 4;
+}
+
+// Gives any body about the same level. A high note follows less of the release, so it is pulled harder.
+static double usual_force_n(const TwModel *model)
+{
+    const double speed = model->solid == TW_SOLID_PLATE ? 0.1 : 1,
+                 corner_hz = model->solid == TW_SOLID_STRING ? 700 : 2000;
+    return speed * tw_impedance(model, model->pitch_hz) * hypot(1, model->pitch_hz / corner_hz);
 }
 
 // A mallet much heavier than the body, or on it for longer than half a period, would smother the note.
@@ -19,14 +37,15 @@ static TwAction mallet_action(const TwExciterSpec *spec, const TwModel *model, i
                        .contact_s = fmin(0.001, 0.4 / model->pitch_hz),
                        .n_course = model->n_course,
                        .exponent = tw_curve_at(&spec->exponent, key),
-                       .speed = tw_curve_at(&spec->speed, key)};
+                       .speed = tw_curve_or(&spec->speed, key, usual_speed(model)),
+                       .middling_speed = usual_speed(model) / 2};
     const double body_kg = model->n_course * tw_model_mass(model);
     if (tw_curve_given(&spec->mass))
         action.mass_kg = tw_curve_at(&spec->mass, key);
     else
         action.mass_kg =
             model->solid == TW_SOLID_STRING ? fmin(0.010, 0.75 * body_kg) : fmin(0.020, 0.25 * body_kg);
-    action.stiffness = tw_curve_given(&spec->stiffness) ? tw_curve_at(&spec->stiffness, key) : 0;
+    action.stiffness = tw_curve_or(&spec->stiffness, key, 0);
     return action;
 }
 
@@ -35,7 +54,7 @@ TwAction tw_action(const TwExciterSpec *spec, const TwModel *model, int key)
     if (spec->type == TW_EXCITER_MALLET)
         return mallet_action(spec, model, key);
     if (spec->type == TW_EXCITER_PLUCK)
-        return (TwAction){.force_n = tw_curve_at(&spec->force, key),
+        return (TwAction){.force_n = tw_curve_or(&spec->force, key, usual_force_n(model)),
                           .rise_s = tw_curve_at(&spec->rise, key),
                           .hardness = tw_curve_at(&spec->hardness, key)};
     const double gain_db = tw_curve_at(&spec->gain, key);

@@ -11,7 +11,8 @@ typedef struct TwAction {
     double gain_db;  // Already in the force of an impulse or input.
     double rise_s, hardness;
     double mass_kg, stiffness, exponent, speed;  // Mallet. A stiffness of 0 is left to the hardness,
-    double contact_s;                            // which gives this time on a rigid surface at 0.5.
+    double contact_s;                            // which at 0.5 gives this time on a rigid surface
+    double middling_speed;                       // at this speed.
     int n_course;
 } TwAction;
 

@@ -9,11 +9,6 @@ typedef struct Stuff {
     double thickness_m, youngs_modulus, density, poisson;
 } Stuff;
 
-static double value_or(const TwCurve *curve, int key, double otherwise)
-{
-    return tw_curve_given(curve) ? tw_curve_at(curve, key) : otherwise;
-}
-
 static void take_size(TwModel *model, const TwVector *size, int key, double x, double y)
 {
     model->size_m[0] = size->n_axes > 0 ? tw_curve_at(&size->axis[0], key) : x;
@@ -45,7 +40,7 @@ static void shape_string(TwModel *model, const TwBodySpec *spec, int key, Stuff 
         pow(M_PI * stuff.thickness_m / (8 * length * length), 2) * stuff.youngs_modulus / stuff.density;
     const double taut2 =
         pitched ? fmax(slack2, pow(model->pitch_hz, 2) - slack2) : pow(speed / (2 * length), 2);
-    model->inharmonicity = value_or(&spec->inharmonicity, key, slack2 / taut2);
+    model->inharmonicity = tw_curve_or(&spec->inharmonicity, key, slack2 / taut2);
     model->resting_inharmonicity = model->inharmonicity;
     model->own_stiffness = !tw_curve_given(&spec->inharmonicity);
     if (!pitched)
@@ -83,15 +78,16 @@ TwModel tw_model(const TwBodySpec *spec, const TwDials *dials, int key, int rate
                      .clamped = spec->type == TW_BODY_PLATE && spec->edges == TW_EDGES_CLAMPED,
                      .pitched = tw_curve_given(&spec->pitch),
                      .rate = rate,
-                     .pitch_hz = value_or(&spec->pitch, key, 0),
+                     .pitch_hz = tw_curve_or(&spec->pitch, key, 0),
                      .decay_s = tw_curve_at(&spec->decay, key),
                      .decay_high_s = tw_curve_at(&spec->decay_high, key),
-                     .release_s = value_or(&spec->release, key, INFINITY),
-                     .wave_speed = value_or(&spec->wave_speed, key, spec->type == TW_BODY_STRING ? 300 : 100),
+                     .release_s = tw_curve_or(&spec->release, key, INFINITY),
+                     .wave_speed =
+                         tw_curve_or(&spec->wave_speed, key, spec->type == TW_BODY_STRING ? 300 : 100),
                      .n_course = spec->n_course,
                      .dials = dials};
     for (int i = 0; i < spec->n_course; i++)
-        model.detune_cents[i] = value_or(&spec->detune[i], key, 0);
+        model.detune_cents[i] = tw_curve_or(&spec->detune[i], key, 0);
 
     const Stuff stuff = {tw_curve_at(&spec->thickness, key), tw_curve_at(&spec->material.youngs_modulus, key),
                          tw_curve_at(&spec->material.density, key),

@@ -127,6 +127,21 @@ typedef struct Width {
     const char *wanted;
 } Width;
 
+// Either reading would do, so the message favours neither.
+static bool check_course_commas(TwReader *reader, const TwNode *row)
+{
+    const char *open = row->n_entries == 2 ? "[" : "", *close = row->n_entries == 2 ? "]" : "";
+    for (const TwNode *entry = row->first; entry && entry->next; entry = entry->next) {
+        const char *a = entry->text, *b = entry->next->text;
+        if (entry->next->splits_number)
+            return TW_REJECT(reader, entry->mark,
+                             "'%.20s,%.20s' could be two values, or one with a decimal comma; write "
+                             "%s%.20s, %.20s%s for two, or %s%.20s.%.20s%s for one",
+                             a, b, open, a, b, close, open, a, b, close);
+    }
+    return true;
+}
+
 static bool check_row(TwReader *reader, const TwField *field, const TwNode *row, Width allowed)
 {
     const int width = width_of(row);
@@ -135,7 +150,7 @@ static bool check_row(TwReader *reader, const TwField *field, const TwNode *row,
                                                          width, width == 1 ? "" : "s", allowed.wanted);
     // A course may have any length, so counting cannot tell [0,5] from [0.5]. Only [-1,0,1] is beyond doubt.
     const bool triple = width == 3 && column_of(row, 1)->splits_number && column_of(row, 2)->splits_number;
-    return field->kind != TW_KIND_COURSE || triple || tw_check_commas(reader, row);
+    return field->kind != TW_KIND_COURSE || triple || check_course_commas(reader, row);
 }
 
 // Returns the number of curves; 0 on failure.

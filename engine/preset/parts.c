@@ -8,7 +8,6 @@ typedef struct Part {
     const TwNode *node;
     void *values;
     const TwBodySpec *body;  // The body that it is, or that it named last.
-    int default_body;        // -1: it has to name one.
 } Part;
 
 static bool read_default(TwReader *reader, const TwField *field, const Part *part, TwMark mark)
@@ -46,8 +45,8 @@ static bool leave_out(TwReader *reader, const TwField *field, const Part *part)
     if (field->kind == TW_KIND_INTEGER)
         *(int *)value = -1;
     if (field->kind == TW_KIND_BODY)
-        *(int *)value = part->default_body;
-    return field->kind != TW_KIND_BODY || part->default_body >= 0 || reject_missing_body(reader, mark);
+        *(int *)value = 0;
+    return field->kind != TW_KIND_BODY || reader->preset->n_bodies == 1 || reject_missing_body(reader, mark);
 }
 
 static bool read_field(TwReader *reader, const TwField *field, Part *part)
@@ -128,7 +127,7 @@ static bool read_part(TwReader *reader, const TwSection *section, Part *part)
     return true;
 }
 
-static bool read_parts(TwReader *reader, const TwSection *section, const TwNode *parts, int default_body)
+static bool read_parts(TwReader *reader, const TwSection *section, const TwNode *parts)
 {
     char *values = tw_reader_allocate(reader, (size_t)parts->n_entries, section->part_size);
     if (!values)
@@ -139,7 +138,7 @@ static bool read_parts(TwReader *reader, const TwSection *section, const TwNode 
         if (*count == section->max_parts)
             return TW_REJECT(reader, node->key_mark, "too many %s; at most %d are allowed", section->name,
                              section->max_parts);
-        Part part = {.node = node, .values = values, .default_body = default_body};
+        Part part = {.node = node, .values = values};
         if (!check_part_was_meant(reader, section, parts, node) || !check_part(reader, section, node) ||
             !read_part(reader, section, &part))
             return false;
@@ -148,26 +147,53 @@ static bool read_parts(TwReader *reader, const TwSection *section, const TwNode 
     return true;
 }
 
-static int only_body(const TwReader *reader)
+// One part is named as in the section's fallback, and several after their bodies.
+static TwNode *supply_part(TwReader *reader, const TwSection *section, TwMark mark, const char *body,
+                           bool alone)
 {
-    return reader->preset->n_bodies == 1 ? 0 : -1;
+    const TwNode *fallback = tw_tree_read_at(reader, section->fallback, mark);
+    TwNode *part = fallback ? fallback->first : NULL, *host = tw_reader_allocate(reader, 1, sizeof *host);
+    if (!part || !host)
+        return NULL;
+    part->key = alone ? part->key : body;
+    mark.path = tw_reader_path(reader, mark.path, part->key);
+    part->mark = part->key_mark = mark;
+    *host = (TwNode){.kind = TW_NODE_TEXT, .text = body, .mark = mark, .key = "body", .key_mark = mark};
+    return mark.path && tw_node_append(reader, part, host) ? part : NULL;
 }
 
-// The one part that stands in for a section that the file left out. Settings may name it as the JSON does,
-// and then `edits` holds what they gave.
-static bool read_stand_in(TwReader *reader, const TwSection *section, TwMark mark, TwNode *edits)
+static bool only_edits(const TwNode *edits, const TwNode *supplied)
+{
+    for (const TwNode *edit = edits->first; edit; edit = edit->next)
+        if (!edit->implied || !tw_node_find(supplied, edit->key))
+            return false;
+    return true;
+}
+
+// The parts that stand in for a section that the file left out. Settings may name them as the JSON does, and
+// then `edits` holds what they gave. Settings that name any other part make up the section by themselves.
+static bool read_stand_ins(TwReader *reader, const TwSection *section, TwMark mark, const TwNode *edits)
 {
     mark.path = section->name;
-    const TwNode *parts = tw_tree_read_at(reader, section->fallback, mark);
-    if (!parts)
-        return false;
-    const int n_bodies = reader->preset->n_bodies;
-    TwNode *edited = edits ? tw_node_find(edits, parts->first->key) : NULL;
-    if (edits && !(edited && edited->implied))
-        return read_parts(reader, section, edits, only_body(reader));
-    return (!edited || tw_node_merge(reader, edited, parts->first)) &&
-           read_parts(reader, section, edits ? edits : parts,
-                      section->fallback_on_last_body ? n_bodies - 1 : 0);
+    TwNode supplied = {.kind = TW_NODE_MAP, .text = "", .mark = mark};
+    int hosts[TW_MAX_BODIES];
+    const int n_hosts = section->find_hosts(reader->preset, hosts);
+    for (int i = 0; i < n_hosts; i++) {
+        TwNode *part =
+            supply_part(reader, section, mark, reader->preset->bodies[hosts[i]].name, n_hosts == 1);
+        if (!part || !tw_node_append(reader, &supplied, part))
+            return false;
+    }
+    if (edits && !only_edits(edits, &supplied))
+        return read_parts(reader, section, edits);
+    for (TwNode *edit = edits ? edits->first : NULL; edit; edit = edit->next) {
+        TwNode *part = tw_node_find(&supplied, edit->key), *next = part->next;
+        if (!tw_node_merge(reader, edit, part))
+            return false;
+        *part = *edit;
+        part->next = next;
+    }
+    return read_parts(reader, section, &supplied);
 }
 
 static bool read_section(TwReader *reader, const TwField *field, const Part *top)
@@ -175,15 +201,15 @@ static bool read_section(TwReader *reader, const TwField *field, const Part *top
     const TwSection *section = tw_section_find(field->name);
     TwNode *parts = tw_node_find(top->node, field->name);
     if (!tw_node_given(parts))
-        return section->fallback ? read_stand_in(reader, section, top->node->mark, NULL)
+        return section->fallback ? read_stand_ins(reader, section, top->node->mark, NULL)
                                  : leave_out(reader, field, top);
-    if (section->fallback && parts->implied && parts->n_entries == 1)
-        return read_stand_in(reader, section, top->node->mark, parts);
+    if (section->fallback && parts->implied && parts->n_entries > 0)
+        return read_stand_ins(reader, section, top->node->mark, parts);
     if (parts->kind != TW_NODE_MAP)
         return tw_reject_value(reader, field, parts);
     if (parts->n_entries == 0 && (section->fallback || (field->flags & TW_FIELD_REQUIRED)))
         return TW_REJECT(reader, parts->mark, "empty; at least one %s is needed", section->noun);
-    return read_parts(reader, section, parts, only_body(reader));
+    return read_parts(reader, section, parts);
 }
 
 // Comes first, since another format's keys would all look like mistakes.

@@ -211,6 +211,11 @@ static inline bool tw_curve_varies(const TwCurve *curve)
 // The value of a given curve at a key: constant beyond its ends.
 double tw_curve_at(const TwCurve *curve, int key);
 
+static inline double tw_curve_or(const TwCurve *curve, int key, double if_left_out)
+{
+    return tw_curve_given(curve) ? tw_curve_at(curve, key) : if_left_out;
+}
+
 // Writes a key's name, such as "F#2" or "C-1", and returns `name`.
 const char *tw_key_name(int key, char name[static 8]);
 

@@ -60,8 +60,8 @@ typedef struct TwSection {
     const char *const *types;
     size_t part_size;
     size_t parts_offset, count_offset;  // In TwPreset.
-    const char *fallback;               // The parts if it is left out, as YAML.
-    bool fallback_on_last_body;         // Otherwise they go on the first.
+    const char *fallback;               // The part that is supplied if it is left out, as YAML,
+    int (*find_hosts)(const TwPreset *preset, int bodies[TW_MAX_BODIES]);  // and the bodies that get one.
     int max_parts;
 } TwSection;
 

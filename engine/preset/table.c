@@ -1,6 +1,8 @@
 // Every value of the preset format. After a change, build the target `preset_docs` to update the manual.
 #include "engine/preset/schema.h"
 
+#include "engine/preset/ends.h"
+
 #include <assert.h>
 
 const TwUnit tw_length_units[] = {
@@ -46,6 +48,7 @@ enum {
 #define PLACE(on_string, on_surface)                                                                         \
     RANGE(0, 1), .flags = TW_FIELD_ADDITIVE, .fallback = (on_string), .surface_fallback = (on_surface)
 #define FAR_PLACE PLACE("0.9", "[0.72, 0.64]")
+#define SPRING_PLACE PLACE("0.995", "[0.72, 0.64]")
 #define ONLY_BODY .otherwise = "the only body"
 #define DECAY .units = seconds, RANGE(1e-4, 1e6), .flags = TW_FIELD_NONE_INFINITE
 #define EXTENT .units = tw_length_units, RANGE(1e-3, TW_MAX_METRES)
@@ -65,9 +68,11 @@ const TwField tw_preset_fields[] = {
     {TOP(bend_range, NUMBER), .units = semitones, RANGE(0, 48), .fallback = "2",
      .help = "The pitch bend that grids leave room for; a wider one is clamped"},
     {TOP(bodies, PARTS), .flags = TW_FIELD_REQUIRED, .help = "What vibrates"},
-    {TOP(exciters, PARTS), .otherwise = "a mallet on the first body", .help = "What sets it moving"},
     {TOP(links, PARTS), .otherwise = "no links", .help = "What joins bodies"},
-    {TOP(pickups, PARTS), .otherwise = "one on the last body", .help = "Where it is heard"},
+    {TOP(exciters, PARTS), .otherwise = "a mallet on each body that no link leads to",
+     .help = "What sets it moving"},
+    {TOP(pickups, PARTS), .otherwise = "one on each body that no link leads from",
+     .help = "Where it is heard"},
     {TOP(controls, PARTS), .otherwise = "no controls", .help = "Named knobs"},
     {0},
 };
@@ -167,9 +172,11 @@ static const TwField exciter_fields[] = {
      .help = "K in force = K compression^exponent, in newtons and metres"},
     {EXCITER(exponent, CURVE), .types = MALLET, RANGE(1, 5), .fallback = "2.3",
      .help = "Above 1, a harder strike is brighter"},
-    {EXCITER(speed, CURVE), .types = MALLET, .units = speeds, RANGE(1e-3, 100), .fallback = "4 m/s",
+    {EXCITER(speed, CURVE), .types = MALLET, .units = speeds, RANGE(1e-3, 100),
+     .otherwise = "4 m/s; on a plate of M kg, 0.8 sqrt(M) m/s, from 0.3 to 4",
      .help = "Its speed at velocity 127"},
-    {EXCITER(force, CURVE), .types = PLUCK, .units = forces, RANGE(1e-4, 1e4), .fallback = "2 N",
+    {EXCITER(force, CURVE), .types = PLUCK, .units = forces, RANGE(1e-4, 1e4),
+     .otherwise = "in proportion to the body's impedance: about 4 N on a steel string at C4",
      .help = "Its pull at velocity 127"},
     {EXCITER(rise, CURVE), .types = PLUCK, .units = seconds, RANGE(1e-4, 1), .fallback = "20 ms",
      .help = "How long it pulls before it lets go"},
@@ -182,12 +189,13 @@ static const TwField link_fields[] = {
     {LINK(from, BODY), ONLY_BODY, .help = "The first body"},
     {LINK(from_at, POSITION), .types = FEED, PLACE("1", "[0.72, 0.64]"),
      .help = "The place on the first body"},
-    {LINK(from_at, POSITION), .types = SPRING, FAR_PLACE},
+    {LINK(from_at, POSITION), .types = SPRING, SPRING_PLACE},
     {LINK(to, BODY), ONLY_BODY, .help = "The second body"},
-    {LINK(to_at, POSITION), FAR_PLACE, .help = "The place on the second body"},
+    {LINK(to_at, POSITION), .types = FEED, FAR_PLACE, .help = "The place on the second body"},
+    {LINK(to_at, POSITION), .types = SPRING, SPRING_PLACE},
     {LINK(gain, CURVE), .types = FEED, GAIN,
      .help = "At 0 dB it passes on the force at a string's end, and elsewhere turns 1 m/s into 1 N"},
-    {LINK(stiffness, CURVE), .types = SPRING, .units = stiffnesses, RANGE(0, 1e12), .fallback = "1000 N/m",
+    {LINK(stiffness, CURVE), .types = SPRING, .units = stiffnesses, RANGE(0, 1e12), .fallback = "5000 N/m",
      .help = "The force for each metre of stretch"},
     {0},
 };
@@ -217,10 +225,10 @@ static const TwField control_fields[] = {
 const TwSection tw_sections[] = {
     {SECTION(bodies, TwBodySpec, TW_MAX_BODIES), .noun = "body", .fields = body_fields, .types = body_types},
     {SECTION(exciters, TwExciterSpec, TW_MAX_EXCITERS), .noun = "exciter", .fields = exciter_fields,
-     .types = exciter_types, .fallback = "mallet: {type: mallet}"},
+     .types = exciter_types, .fallback = "mallet: {type: mallet}", .find_hosts = tw_find_sources},
     {SECTION(links, TwLinkSpec, TW_MAX_LINKS), .noun = "link", .fields = link_fields, .types = link_types},
     {SECTION(pickups, TwPickupSpec, TW_MAX_PICKUPS), .noun = "pickup", .fields = pickup_fields,
-     .fallback = "out: {}", .fallback_on_last_body = true},
+     .fallback = "out: {}", .find_hosts = tw_find_sinks},
     {SECTION(controls, TwControlSpec, TW_MAX_CONTROLS), .noun = "control", .fields = control_fields},
     {0},
 };

@@ -37,6 +37,8 @@ static void print_text(const Player *player, const TwBodyInfo *bodies)
     printf("  memory        %.3f MB\n", 1e-6 * (double)info.memory_bytes);
     if (info.default_key >= 0)
         printf("  shown at key  %d\n", info.default_key);
+    if (*info.caution)
+        print_line("  caution       %s", info.caution);
     for (int i = 0; i < info.n_bodies; i++)
         print_body(&bodies[i]);
 }
@@ -71,6 +73,7 @@ static TwStatus print_report(const Player *player, const TwBodyInfo *bodies, TwE
         {0},
     };
     json_add_numbers(report, numbers);
+    cJSON_AddStringToObject(report, "caution", info.caution);
     cJSON *list = cJSON_AddArrayToObject(report, "bodies");
     for (int i = 0; i < info.n_bodies; i++)
         add_body(json_append_object(list), &bodies[i]);

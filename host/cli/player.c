@@ -32,8 +32,8 @@ TwStatus protect_sources(const Options *options, TwError *error)
     return protect(&options->input, 1, options->output, error);
 }
 
-TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
-                     TwError *error)
+TwStatus player_load_quietly(Player *player, const char *source, const char *text, const Options *options,
+                             TwError *error)
 {
     TwStatus status =
         text ? tw_preset_parse(text, strlen(text), source, options->settings, options->n_settings,
@@ -43,6 +43,22 @@ TwStatus player_load(Player *player, const char *source, const char *text, const
         status = tw_instrument_new(player->preset, options->rate, &player->instrument, error);
     if (!status)
         player->info = tw_instrument_info(player->instrument);
+    return status;
+}
+
+void say_caution(const TwInstrument *instrument)
+{
+    const char *caution = tw_instrument_info(instrument).caution;
+    if (*caution)
+        say("%s", caution);
+}
+
+TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
+                     TwError *error)
+{
+    const TwStatus status = player_load_quietly(player, source, text, options, error);
+    if (!status)
+        say_caution(player->instrument);
     return status;
 }
 

@@ -22,6 +22,12 @@ TwStatus protect_sources(const Options *options, TwError *error);
 TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
                      TwError *error);
 
+// The same, leaving the instrument's caution to the caller.
+TwStatus player_load_quietly(Player *player, const char *source, const char *text, const Options *options,
+                             TwError *error);
+
+void say_caution(const TwInstrument *instrument);
+
 // Arranges the song, which may be NULL, with the notes of `options`, and opens --input.
 TwStatus player_cue(Player *player, const char *song_path, const Options *options, TwError *error);
 

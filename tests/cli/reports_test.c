@@ -1,6 +1,7 @@
 #include "tests/cli/program.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double PRINTED = 1e-9;  // The relative error of figures that went through text.
 
@@ -115,11 +116,24 @@ START_TEST(bench_speed_has_workloads_of_its_own)
 }
 END_TEST
 
+START_TEST(a_caution_is_said_once_and_reported)
+{
+    const char *unheard = "wire.yaml --set bodies.x.type=plate --set pickups=null --set pickups.p.body=x "
+                          "--set exciters=null --set exciters.e.type=pluck --set exciters.e.body=wire";
+    const char *words = "no exciter reaches a pickup";
+    const char *said = strstr(succeed("render %s --seconds 0.01 -o a.wav", unheard).err, words);
+    ck_assert(said && !strstr(said + 1, words));
+    ck_assert_ptr_nonnull(strstr(text_at(report_of("info %s", unheard), "caution"), words));
+    ck_assert_str_eq(text_at(report_of("info wire.yaml"), "caution"), "");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("cli_reports");
     TCase *tests = program_case(suite, "reports");
     tcase_add_test(tests, render_reports_what_is_in_the_file);
+    tcase_add_test(tests, a_caution_is_said_once_and_reported);
     tcase_add_test(tests, info_describes_the_grid_and_its_modes);
     tcase_add_test(tests, the_preset_in_info_renders_the_same_bytes);
     tcase_add_test(tests, every_listed_preset_sounds_from_any_folder);

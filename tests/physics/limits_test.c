@@ -151,7 +151,8 @@ static const struct {
     {"bodies: {a: {type: string, pitch: key}}\nexciters: {m: {type: mallet, at: 0.2}, n: {type: mallet, at: "
      "0.45}}",
      true},
-    {PAIR, false},
+    {PAIR, true},
+    {PAIR "exciters: {e: {type: mallet, body: a}}\npickups: {p: {body: b}}", false},
     {PAIR "links: {s: {type: spring, from: a, to: b, stiffness: 0}}", false},
     {PAIR "links: {f: {type: feed, from: a, to: b, gain: 200}}", true},
 };

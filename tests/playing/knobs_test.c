@@ -15,7 +15,7 @@ static const char workshop[] =
     "exciters:\n"
     "  hit: {type: mallet, body: wire, at: 0.3, mass: 4 g, hardness: 0.6}\n"
     "  tap: {type: mallet, body: head, stiffness: 1e8}\n"
-    "  pick: {type: pluck, body: slack, at: 0.3, hardness: 0.5, rise: 4 ms}\n"
+    "  pick: {type: pluck, body: slack, at: 0.3, hardness: 0.5, force: 2, rise: 4 ms}\n"
     "  click: {type: impulse, body: slack, at: 0.6}\n"
     "  in: {type: input, body: head, at: [0.4, 0.5]}\n"
     "links: {feed: {type: feed, from: wire, from_at: 0.7, to: head, to_at: [0.6, 0.3]}}\n"

@@ -78,7 +78,8 @@ static const struct {
     {PLATE("") "pickups: {p: {at: [0,3, 0,4]}}", "2:20: pickups.p.at", "decimal comma; write 0.3"},
     {STRING("size: [1,5]"), "1:36: bodies.b.size", "decimal comma"},
     {STRING("detune: [0,5]"), "1:38: bodies.b.detune", "decimal comma"},
-    {STRING("detune: [0, -1,5]"), "1:41: bodies.b.detune", "decimal comma; write -1.5"},
+    {STRING("detune: [-1,1]"), "1:38: bodies.b.detune", "write [-1, 1] for two, or [-1.1] for one"},
+    {STRING("detune: [0, -1,5]"), "1:41: bodies.b.detune", "write -1, 5 for two, or -1.5 for one"},
     {CONTROL("set: {mix: [0,25, 4]}"), "2:28: controls.c.set.mix", "decimal comma"},
 
     // Controls.

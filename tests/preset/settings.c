@@ -5,7 +5,7 @@
 
 static const struct {
     const char *before;
-    const char *settings[3];
+    const char *settings[4];
     const char *after;
 } EDITS[] = {
     {STRING("decay: 1"), {"bodies.b.decay=3"}, STRING("decay: 3")},
@@ -22,9 +22,13 @@ static const struct {
     {STRING("") "pickups: {a: {}}", {"pickups.b.at=0.5"}, STRING("") "pickups: {a: {}, b: {at: 0.5}}"},
     {STRING("") "pickups: {a: {}, b: {}}", {"pickups.a=null"}, STRING("") "pickups: {b: {}}"},
     {"bodies: {a: {type: string}, b: {type: string}}",
-     {"exciters.mallet.hardness=1", "pickups.out.gain=3"},
+     {"exciters.a.hardness=1", "pickups.b.gain=3", "pickups.a.at=0.5"},
      "bodies: {a: {type: string}, b: {type: string}}\n"
-     "exciters: {mallet: {type: mallet, body: a, hardness: 1}}\npickups: {out: {body: b, gain: 3}}"},
+     "exciters: {a: {type: mallet, body: a, hardness: 1}, b: {type: mallet, body: b}}\n"
+     "pickups: {a: {body: a, at: 0.5}, b: {body: b, gain: 3}}"},
+    {STRING(""),
+     {"exciters.mallet.hardness=1"},
+     STRING("") "exciters: {mallet: {type: mallet, hardness: 1}}"},
     {STRING(""), {"exciters.e.type=pluck"}, STRING("") "exciters: {e: {type: pluck}}"},
     {"", {"bodies.b.type=string"}, STRING("")},
     {STRING("") "controls: {c: {set: {bodies.b.decay: [0.5, 2]}}}",

@@ -79,12 +79,16 @@ START_TEST(other_spellings_give_the_same_preset)
 }
 END_TEST
 
+#define BOARD_FIRST(link)                                                                                    \
+    "bodies: {p: {type: plate}, s: {type: string, pitch: key}}\nlinks: {l: {type: " link "}}\n"
+#define STRING_TO_BOARD "exciters: {mallet: {type: mallet, body: s}}\npickups: {out: {body: p}}"
+
 // Each preset on the left leaves out what the one on the right spells.
 static const char *const DEFAULTS[][2] = {
     {STRING(""),
      STRING("per_note: false, detune: 0, decay: 4, decay_high: 4, thickness: 0.001, material: steel")  //
      "format: 1\nvoices: 64\ngain: 0\nmix: 1\nreference: 440\nbend_range: 2\n"
-     "exciters: {mallet: {type: mallet, at: 0.12, keys: C-1..G9, hardness: 0.5, exponent: 2.3, speed: 4}}\n"
+     "exciters: {mallet: {type: mallet, at: 0.12, keys: C-1..G9, hardness: 0.5, exponent: 2.3}}\n"
      "pickups: {out: {at: 0.9, gain: 0}}"},
     {MEMBRANE(""), MEMBRANE("shape: rectangle, decay: 0.8, thickness: 0.00019, material: mylar")  //
      "exciters: {mallet: {type: mallet, at: [0.31, 0.43]}}\npickups: {out: {at: [0.72, 0.64]}}"},
@@ -92,7 +96,7 @@ static const char *const DEFAULTS[][2] = {
     {STRING("pitch: key, decay: {A0: 9, C8: 1}"),
      STRING("pitch: key, per_note: true, decay: {A0: 9, C8: 1}, decay_high: {A0: 9, C8: 1}")},
     {STRING("") "exciters: {p: {type: pluck}, i: {type: input}}",
-     STRING("") "exciters: {p: {type: pluck, force: 2, rise: 0.02, hardness: 1}, i: {type: input, gain: 0}}"},
+     STRING("") "exciters: {p: {type: pluck, rise: 0.02, hardness: 1}, i: {type: input, gain: 0}}"},
     {"bodies: {s: {type: string}, p: {type: plate}}\n"
      "links: {a: {type: feed, from: s, to: p}, b: {type: feed, from: p, to: s}, c: {type: spring, from: s, "
      "to: p}}",
@@ -100,7 +104,10 @@ static const char *const DEFAULTS[][2] = {
      "exciters: {mallet: {type: mallet, body: s}}\npickups: {out: {body: p}}\nlinks:\n"
      "  a: {type: feed, from: s, from_at: 1, to: p, to_at: [0.72, 0.64], gain: 0}\n"
      "  b: {type: feed, from: p, from_at: [0.72, 0.64], to: s, to_at: 0.9}\n"
-     "  c: {type: spring, from: s, from_at: 0.9, to: p, stiffness: 1000}"},
+     "  c: {type: spring, from: s, from_at: 0.995, to: p, stiffness: 5000}"},
+    {BOARD_FIRST("feed, from: s, to: p"), BOARD_FIRST("feed, from: s, to: p") STRING_TO_BOARD},
+    {BOARD_FIRST("spring, from: s, to: p"), BOARD_FIRST("spring, from: s, to: p") STRING_TO_BOARD},
+    {BOARD_FIRST("spring, from: p, to: s"), BOARD_FIRST("spring, from: p, to: s") STRING_TO_BOARD},
 };
 
 START_TEST(defaults_are_the_documented_ones)

@@ -45,7 +45,7 @@ TwStatus patch_load(const Options *options, int program, Knobs *knobs, Patch **p
     own.n_settings = program == 0 ? options->n_settings : 0;
     Player player = {0};
     *patch = NULL;
-    TwStatus status = player_load(&player, source, NULL, &own, error);
+    TwStatus status = player_load_quietly(&player, source, NULL, &own, error);
     if (!status)
         status = adopt(&player, source, knobs, patch, error);
     player_clear(&player);

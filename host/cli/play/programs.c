@@ -3,6 +3,7 @@
 #include "engine/error.h"
 #include "host/cli/live/choose.h"
 #include "host/cli/message.h"
+#include "host/cli/player.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,8 @@ TwStatus programs_load(Programs *programs, const Options *options, TwError *erro
         programs->n_programs++;
         programs->programs[i].file = file_watch(program_source(options, i));
         status = patch_load(options, i, &programs->knobs, &programs->programs[i].patch, error);
+        if (!status)
+            say_caution(programs->programs[i].patch->instrument);
     }
     return status;
 }
@@ -221,6 +224,9 @@ static void reload(Programs *programs, int index, Terminal *terminal)
     }
     patch_release(program->patch);
     program->patch = patch;
+    const char *caution = tw_instrument_info(patch->instrument).caution;
+    if (*caution)
+        terminal_say(terminal, "%s", caution);
     const bool lacks_input =
         tw_instrument_info(patch->instrument).n_inputs > 0 && program->config.engine.n_input_channels == 0;
     terminal_say(terminal, "reloaded %s%s", program->file.path,
