@@ -2,6 +2,7 @@
 
 #include "audio_io/clock.h"
 #include "audio_io/drivers.h"
+#include "audio_io/jack_period.h"
 #include "engine/error.h"
 
 #include <math.h>
@@ -32,6 +33,8 @@ typedef struct Rhythm {
 struct TwAudioStream {
     TwAudioConfig config;
     PaStream *handle;
+    TwJackPeriod *jack;  // May be NULL.
+    int fixed_period;
     TwAudioTiming timing;
     Rhythm rhythm;
     _Atomic(TwAudioCallback *) callback;
@@ -117,6 +120,18 @@ static int ascending(const void *a, const void *b)
     return *(const int *)a - *(const int *)b;
 }
 
+static void set_timing(TwAudioStream *stream, int n_frames)
+{
+    const int block = stream->config.block, period = (n_frames + block - 1) / block * block;
+    const PaStreamInfo *info = Pa_GetStreamInfo(stream->handle);
+    const double rate = stream->config.rate;
+    stream->timing = (TwAudioTiming){
+        .period = period,
+        .output_latency = (int)lround(fmax(period, info->outputLatency * rate)),
+        .input_latency = stream->config.n_inputs ? (int)lround(fmax(period, info->inputLatency * rate)) : 0,
+    };
+}
+
 // The upper quartile: a busy machine splits some bursts and joins others.
 static TwStatus measure_timing(TwAudioStream *stream, TwError *error)
 {
@@ -126,15 +141,26 @@ static TwStatus measure_timing(TwAudioStream *stream, TwError *error)
         tw_clock_sleep(POLL_S);
     }
     qsort(stream->rhythm.bursts, N_BURSTS, sizeof *stream->rhythm.bursts, ascending);
-    const int period = stream->rhythm.bursts[3 * N_BURSTS / 4 - 1];
-    const PaStreamInfo *info = Pa_GetStreamInfo(stream->handle);
-    const double rate = stream->config.rate;
-    stream->timing = (TwAudioTiming){
-        .period = period,
-        .output_latency = (int)lround(fmax(period, info->outputLatency * rate)),
-        .input_latency = stream->config.n_inputs ? (int)lround(fmax(period, info->inputLatency * rate)) : 0,
-    };
+    set_timing(stream, stream->rhythm.bursts[3 * N_BURSTS / 4 - 1]);
     return TW_OK;
+}
+
+int tw_audio_fixed_period(TwAudioDevice device)
+{
+    TwJackPeriod *jack = tw_jack_period_open(device);
+    const int period = tw_jack_period_frames(jack);
+    tw_jack_period_close(jack);
+    return period;
+}
+
+int tw_audio_stream_new_period(TwAudioStream *stream)
+{
+    const int period = tw_jack_period_frames(stream->jack);
+    if (period == stream->fixed_period)
+        return 0;
+    stream->fixed_period = period;
+    set_timing(stream, period);
+    return period;
 }
 
 TwStatus tw_audio_stream_new(const TwAudioConfig *config, TwAudioStream **stream, TwError *error)
@@ -152,7 +178,8 @@ TwStatus tw_audio_stream_new(const TwAudioConfig *config, TwAudioStream **stream
     if (code)
         return TW_FAIL(error, TW_NO_DEVICE, "cannot open the audio device %s: %s", config->output.name,
                        Pa_GetErrorText(code));
-    return measure_timing(*stream, error);
+    (*stream)->jack = tw_jack_period_open(config->output);
+    return tw_audio_stream_new_period(*stream) ? TW_OK : measure_timing(*stream, error);
 }
 
 TwAudioTiming tw_audio_stream_timing(const TwAudioStream *stream)
@@ -196,10 +223,12 @@ uint64_t tw_audio_stream_xruns(const TwAudioStream *stream)
     return stream->n_xruns;
 }
 
-static void *close_handle(void *handle)
+static void *close_handle(void *user)
 {
-    Pa_StopStream(handle);
-    Pa_CloseStream(handle);
+    const TwAudioStream *stream = user;
+    Pa_StopStream(stream->handle);
+    Pa_CloseStream(stream->handle);
+    tw_jack_period_close(stream->jack);
     return NULL;
 }
 
@@ -207,7 +236,7 @@ static void *close_handle(void *handle)
 bool tw_audio_stream_free(TwAudioStream *stream)
 {
     tw_audio_stream_detach(stream);
-    if (stream && stream->handle && (stream->is_lost || !tw_drivers_close(close_handle, stream->handle)))
+    if (stream && stream->handle && (stream->is_lost || !tw_drivers_close(close_handle, stream)))
         return false;
     free(stream);
     return true;

@@ -12,7 +12,7 @@ typedef struct TwAudioConfig {
 } TwAudioConfig;
 
 typedef struct TwAudioTiming {
-    int period;  // The frames that the device asks for back to back, as measured: whole blocks.
+    int period;  // The frames that the device asks for back to back, rounded up to whole blocks.
     // Frames from the callback to the output, and from the input to the callback. Each is at least the
     // period, whatever the device claims; the second is 0 without input.
     int output_latency, input_latency;
@@ -21,11 +21,17 @@ typedef struct TwAudioTiming {
 // Fills `stereo`. `input` is NULL without input, and `now_s` is tw_clock_seconds(). [audio]
 typedef void TwAudioCallback(void *user, const float *input, float *stereo, size_t n_frames, double now_s);
 
-// Starts the device on silence and listens to its rhythm for a dozen periods. The stream must be freed even
-// after a failure.
+// The period that the device has whatever the block, as JACK's do; 0 if it follows the block.
+int tw_audio_fixed_period(TwAudioDevice device);
+
+// Starts the device on silence and, unless its period is fixed, listens to its rhythm for a dozen periods.
+// The stream must be freed even after a failure.
 TwStatus tw_audio_stream_new(const TwAudioConfig *config, TwAudioStream **stream, TwError *error);
 
 TwAudioTiming tw_audio_stream_timing(const TwAudioStream *stream);
+
+// The fixed period if it has changed since the last call, and the timing with it; otherwise 0.
+int tw_audio_stream_new_period(TwAudioStream *stream);
 
 // Once, from silence to the callback.
 void tw_audio_stream_attach(TwAudioStream *stream, TwAudioCallback *callback, void *user);

@@ -7,6 +7,7 @@ target_link_libraries(test_booth PUBLIC test_play_files tautwave_cli)
 tautwave_test(play_events SOURCES events_test.c LIBRARIES test_booth)
 tautwave_test(play_callback SOURCES callback_test.c LIBRARIES test_booth test_watch)
 tautwave_test(threads_play SOURCES threads_test.c LIBRARIES test_booth)
+target_link_options(test_threads_play PRIVATE LINKER:--wrap=choose_cpu_fallback)
 
 tautwave_test(play_swaps SOURCES swaps_test.c LIBRARIES test_booth)
 set(replaced tw_live_new tw_live_info tw_live_status choose_cpu_fallback)

@@ -44,7 +44,7 @@ Booth *booth_new(const char *arguments)
                       .performance = &booth->cues.performance,
                       .inbox = booth->inbox,
                       .tapes = &booth->tapes};
-    must(programs_choose(&booth->programs, plan.performance, plan.n_input_channels, &plan.block, &error));
+    must(programs_choose(&booth->programs, plan.performance, plan.n_input_channels, 0, &plan.block, &error));
     must(stage_new(&plan, &booth->stage, &error));
     must(programs_start(&booth->programs, &booth->stage->deck, PERIOD, &error));
     return booth;

@@ -163,6 +163,23 @@ START_TEST(ctrl_c_finishes_the_recording_even_if_the_server_hangs)
 }
 END_TEST
 
+START_TEST(what_is_hopeless_is_refused_and_if_forced_still_ends_at_ctrl_c)
+{
+    write_text("huge.yaml", "format: 1\n"
+                            "bodies: {head: {type: membrane, size: [1, 1], pitch: 5, cells: [2048, 2048]}}\n"
+                            "exciters: {stick: {type: mallet, body: head, at: [0.37, 0.43]}}\n"
+                            "pickups: {out: {body: head, at: [0.4, 0.4]}}\n");
+    jack_start(PERIOD);
+    assert_refused(program_wait(program_start("play huge.yaml --backend cpu --threads 1", NULL)), 1,
+                   "shrink body 'head'");
+    const pid_t player = play_start(PLAY "huge.yaml --block 4096 --threads 2 --note 60 -o a.wav");
+    tw_clock_sleep(0.4);
+    kill(player, SIGINT);
+    ASSERT_CONTAINS(program_wait(player).err, "a.wav");
+    ck_assert_int_gt(read_sound("a.wav").info.frames, 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("play_jack_faults");
@@ -175,5 +192,6 @@ Suite *test_suite(void)
                         COUNT(ENDS));
     tcase_add_loop_test(tests, ctrl_c_finishes_the_recording_even_if_the_server_hangs, 0, 2);
     tcase_add_test(tests, saving_the_preset_changes_the_sound_unless_it_is_broken);
+    tcase_add_test(tests, what_is_hopeless_is_refused_and_if_forced_still_ends_at_ctrl_c);
     return suite;
 }

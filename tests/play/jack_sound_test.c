@@ -91,6 +91,28 @@ START_TEST(threads_add_one_period_of_the_device_and_seconds_are_exact)
 }
 END_TEST
 
+START_TEST(the_block_fits_the_period_and_the_period_is_whole_blocks)
+{
+    jack_start(96);
+    ck_assert_double_eq(
+        number_at(report_of("play thru.yaml --backend cpu --threads 1 --seconds 0.01"), "block"), 96);
+    ck_assert_double_eq(number_at(report_of(PLAY "low.yaml --block 88 --seconds 0.01"), "period"), 176);
+}
+END_TEST
+
+START_TEST(the_latency_follows_a_period_that_changes)
+{
+    jack_start(PERIOD);
+    const pid_t player = play_start(PLAY "low.yaml --threads 2 --json");
+    jack_run("jack_bufsize 1024");
+    await_message("period is now 1024 frames", 1);
+    tw_clock_sleep(0.3);
+    cJSON *report = cJSON_Parse(play_stop(player).out);
+    ck_assert_double_eq(number_at(report, "latency_frames"), 1024);
+    cJSON_Delete(report);
+}
+END_TEST
+
 static int osc_socket(void)
 {
     const long port = strtol(await_message("OSC on 127.0.0.1 port ", 1), NULL, 10);
@@ -233,5 +255,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, osc_changes_programs_pedals_and_controls_and_names_its_mistakes);
     tcase_add_test(tests, an_effect_hears_the_device);
     tcase_add_test(tests, an_effect_hears_a_file_instead_to_its_end);
+    tcase_add_test(tests, the_block_fits_the_period_and_the_period_is_whole_blocks);
+    tcase_add_test(tests, the_latency_follows_a_period_that_changes);
     return suite;
 }

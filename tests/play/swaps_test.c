@@ -9,6 +9,7 @@ static const TwEvent FIRST = {0, PROGRAM_CHANGE, 0, 0}, SECOND = {0, PROGRAM_CHA
 
 static const TwLive *gpu_engine;  // The latest.
 static bool gpu_has_failed, cpu_holds;
+static double load_of_a_voice;
 
 TwStatus __real_tw_live_new(const TwInstrument *, const TwLiveConfig *, TwLive **, TwError *);
 TwLiveInfo __real_tw_live_info(const TwLive *);
@@ -47,7 +48,11 @@ TwStatus __wrap_tw_live_status(const TwLive *live, TwError *error)
 TwStatus __wrap_choose_cpu_fallback(const ChoiceRequest *request, Choice *choice, TwError *error)
 {
     (void)error;
-    *choice = (Choice){request->config, cpu_holds, "use fewer voices"};
+    const int voices = tw_instrument_info(request->instrument).voices;
+    *choice = (Choice){.config = request->config,
+                       .holds = cpu_holds && load_of_a_voice * voices < 1,
+                       .load = load_of_a_voice * voices,
+                       .reason = "use fewer voices"};
     choice->config.engine.backend = TW_BACKEND_CPU;
     return TW_OK;
 }
@@ -68,6 +73,19 @@ START_TEST(a_note_right_after_a_program_change_has_the_new_sound)
     booth_send(booth, SOURCE_OSC, (TwEvent){0, PROGRAM_CHANGE, 2, 0});
     ck_assert_double_eq_tol(key_at(booth_play(booth, 50), PERIOD), 60, 0.05);
     ASSERT_CONTAINS(booth_said(), "program 2: High");
+    booth_free(booth);
+}
+END_TEST
+
+// The second change comes during the first one's fade: to a third program, or back to the one that is fading.
+START_TEST(a_note_after_two_close_program_changes_has_the_last_sound)
+{
+    Booth *booth = booth_new("high.yaml --program low.yaml --program high.yaml");
+    booth_send(booth, SOURCE_OSC, SECOND);
+    booth_play(booth, 1);
+    booth_send(booth, SOURCE_OSC, (TwEvent){0, PROGRAM_CHANGE, (uint8_t)(2 * _i), 0});
+    ck_assert_double_eq_tol(key_of_a_note(booth), 72, 0.05);
+    ck_assert_int_eq(booth->stage->meters.voices, 1);
     booth_free(booth);
 }
 END_TEST
@@ -205,6 +223,47 @@ START_TEST(a_failed_gpu_ends_what_the_cpu_cannot_hold)
 }
 END_TEST
 
+static void save_high_as(const char *path, int voices)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "%svoices: %d\n", read_bytes("high.yaml", NULL), voices);
+    write_text(path, text);
+}
+
+START_TEST(a_save_that_is_clearly_heavier_and_does_not_hold_keeps_the_old_sound)
+{
+    save_high_as("own.yaml", 4);
+    Booth *booth = booth_new("own.yaml");
+    load_of_a_voice = 0.5;
+    save_high_as("own.yaml", 16);
+    booth_reload(booth);
+    ck_assert_str_eq(booth_said(), "tautwave: keeping the old sound: own.yaml: use fewer voices\n");
+    save_high_as("own.yaml", 5);
+    booth_reload(booth);
+    ASSERT_CONTAINS(booth_said(), "reloaded own.yaml");
+    booth_free(booth);
+}
+END_TEST
+
+START_TEST(a_program_that_the_cpu_could_not_take_is_tried_there_when_saved)
+{
+    save_high_as("big.yaml", 16);
+    Booth *booth = booth_new("low.yaml --set voices=2 --program big.yaml --backend cuda");
+    gpu_engine = programs_current(&booth->programs)->live;
+    gpu_has_failed = cpu_holds = true;
+    load_of_a_voice = 0.2;
+    booth_play(booth, 12);
+    ASSERT_CONTAINS(booth_said(), "big.yaml can no longer be played");
+    gpu_engine = NULL;
+    save_high_as("big.yaml", 2);
+    booth_reload(booth);
+    ck_assert_ptr_null(gpu_engine);
+    booth_send(booth, SOURCE_OSC, SECOND);
+    ck_assert_double_eq_tol(key_of_a_note(booth), 72, 0.05);
+    booth_free(booth);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("play_swaps");
@@ -217,5 +276,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, saving_a_program_that_waits_leaves_the_sound_alone);
     tcase_add_test(tests, the_cpu_takes_over_from_a_failed_gpu_at_the_same_latency);
     tcase_add_test(tests, a_failed_gpu_ends_what_the_cpu_cannot_hold);
+    tcase_add_loop_test(tests, a_note_after_two_close_program_changes_has_the_last_sound, 0, 2);
+    tcase_add_test(tests, a_save_that_is_clearly_heavier_and_does_not_hold_keeps_the_old_sound);
+    tcase_add_test(tests, a_program_that_the_cpu_could_not_take_is_tried_there_when_saved);
     return suite;
 }

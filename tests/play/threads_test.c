@@ -1,4 +1,5 @@
 // The rings of `play` between real threads, for ThreadSanitizer to watch.
+#include "host/cli/live/choose.h"
 #include "tests/play/booth.h"
 
 #include <pthread.h>
@@ -8,6 +9,16 @@ enum {
     N_ITEMS = 20000,
     N_SWAPS = 12,
 };
+
+__typeof__(choose_cpu_fallback) __wrap_choose_cpu_fallback;
+
+// Every saved preset holds, however slow the machine.
+TwStatus __wrap_choose_cpu_fallback(const ChoiceRequest *request, Choice *choice, TwError *error)
+{
+    (void)error;
+    *choice = (Choice){.config = request->config, .holds = true};
+    return TW_OK;
+}
 
 static pthread_t start(void *(*run)(void *), void *object)
 {

@@ -88,7 +88,7 @@ static TwStatus run_sweep(Sweep *sweep, TwError *error)
     if (status)
         return status;
     catch_interrupts();
-    watchdog_start();
+    watchdog_start(NULL, NULL);
     for (size_t i = 0; i < (is_sweep ? options->n_blocks : 1) && !status && !interrupted(); i++)
         status = measure(sweep, is_sweep ? options->blocks[i] : options->engine.block, error);
     watchdog_stop();

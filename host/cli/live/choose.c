@@ -7,6 +7,9 @@
 
 #include <sched.h>
 
+// A player may well ask for less than the chord that is tried in place of a song.
+static const double HOPELESS_LOAD = 3, HOPELESS_CHORD_LOAD = 10;
+
 typedef struct Subject {
     const TwInstrument *instrument;
     Moment moment;
@@ -68,7 +71,8 @@ static TwStatus choose(const ChoiceRequest *request, bool always_measure, Choice
 {
     const TwInstrumentInfo info = tw_instrument_info(request->instrument);
     Subject subject = {.instrument = request->instrument};
-    if (request->performance && request->performance->n_notes > 0)
+    const bool has_song = request->performance && request->performance->n_notes > 0;
+    if (has_song)
         moment_of_performance(&subject.moment, request->performance, info.rate);
     else
         moment_of_chord(&subject.moment, info);
@@ -78,7 +82,11 @@ static TwStatus choose(const ChoiceRequest *request, bool always_measure, Choice
     const TwStatus status = decide(&question, &decision, error);
     if (status)
         return status;
-    *choice = (Choice){.config = decision.config, .holds = decision.fit != FIT_NONE};
+    const double most_load = has_song || subject.moment.n_notes <= 1 ? HOPELESS_LOAD : HOPELESS_CHORD_LOAD;
+    *choice = (Choice){.config = decision.config,
+                       .holds = decision.fit != FIT_NONE,
+                       .is_hopeless = decision.load > most_load,
+                       .load = decision.load};
     if (decision.fit == FIT_NONE)
         explain_failure(&subject, &decision, request->config.engine.block, choice->reason);
     else if (decision.fit != FIT_UNMEASURED)

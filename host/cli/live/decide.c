@@ -3,6 +3,7 @@
 #include "engine/error.h"
 
 enum {
+    LEAST_BLOCK = 16,
     FIRST_BLOCK = 128,
     FEW_THREADS = 4,
     MOST_THREADS = 16,
@@ -117,6 +118,12 @@ static void try_candidate(Search *search, Candidate *candidate, int block)
     keep_if_better(search->best, config, load);
 }
 
+// A block that is longer than the period would have to be computed within one.
+static int largest_block(int period)
+{
+    return period == 0 || period > TW_MAX_BLOCK ? TW_MAX_BLOCK : period < LEAST_BLOCK ? LEAST_BLOCK : period;
+}
+
 TwStatus decide(const Question *question, Decision *decision, TwError *error)
 {
     Search search = {.question = question, .best = decision, .error = error};
@@ -126,8 +133,9 @@ TwStatus decide(const Question *question, Decision *decision, TwError *error)
     if (search.n_candidates == 1 && asked_block > 0 && !question->always_measure)
         return TW_OK;
 
-    const int last_block = asked_block > 0 ? asked_block : TW_MAX_BLOCK;
-    for (int block = asked_block > 0 ? asked_block : FIRST_BLOCK; block <= last_block; block *= 2)
+    const int last_block = asked_block > 0 ? asked_block : largest_block(question->config.period);
+    for (int block = asked_block > 0 || last_block < FIRST_BLOCK ? last_block : FIRST_BLOCK;
+         block <= last_block; block *= 2)
         for (int i = 0; i < search.n_candidates && decision->fit != FIT_ROOMY; i++)
             try_candidate(&search, &search.candidates[i], block);
     return decision->fit == FIT_UNMEASURED ? search.first_failure : TW_OK;

@@ -11,31 +11,35 @@
 #include <unistd.h>
 
 enum {
-    LOOK_NS = 50 * 1000 * 1000,
-    LOOKS_OF_GRACE = 14,
+    LOOK_NS = 10 * 1000 * 1000,
+    LOOKS_OF_GRACE = 70,
 };
 
 static pthread_t thread;
 static atomic_bool is_watching;
+static void (*last_act)(void *user);
 
-static void *watch(void *unused)
+static void *watch(void *user)
 {
     for (int n_looks = 0; atomic_load(&is_watching); n_looks += interrupted()) {
         if (n_looks == LOOKS_OF_GRACE) {
             terminal_rescue();
             say("interrupted in the middle of a block");
+            if (last_act)
+                last_act(user);
             _exit(EXIT_FAILED);
         }
         nanosleep(&(struct timespec){.tv_nsec = LOOK_NS}, NULL);
     }
-    return unused;
+    return NULL;
 }
 
 // Without a thread, Ctrl-C only waits for the block in hand.
-void watchdog_start(void)
+void watchdog_start(void (*rescue)(void *user), void *user)
 {
+    last_act = rescue;
     atomic_store(&is_watching, true);
-    if (pthread_create(&thread, NULL, watch, NULL) != 0)
+    if (pthread_create(&thread, NULL, watch, user) != 0)
         atomic_store(&is_watching, false);
 }
 

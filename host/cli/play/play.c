@@ -2,6 +2,7 @@
 #include "engine/error.h"
 #include "host/cli/commands.h"
 #include "host/cli/interrupt.h"
+#include "host/cli/live/watchdog.h"
 #include "host/cli/message.h"
 #include "host/cli/play/show.h"
 
@@ -93,12 +94,14 @@ static StagePlan plan_for(Show *show, int n_input_channels)
 static TwStatus start(Show *show, TwError *error)
 {
     const int n_input_channels = show->audio.n_inputs + input_channels(&show->cues.input);
+    const int fixed_period = tw_audio_fixed_period(show->audio.output);
     TwStatus status = programs_choose(&show->programs, &show->cues.performance, n_input_channels,
-                                      &show->audio.block, error);
+                                      fixed_period, &show->audio.block, error);
     if (!status && !interrupted())
         status = tw_audio_stream_new(&show->audio, &show->stream, error);
     if (status || interrupted())
         return status;
+    show_check_block(show, fixed_period, NULL);
     const StagePlan plan = plan_for(show, n_input_channels);
     status = stage_new(&plan, &show->stage, error);
     if (status)
@@ -107,7 +110,24 @@ static TwStatus start(Show *show, TwError *error)
                           error);
 }
 
-// The recording is finished whatever stopped the playing.
+static void say_recording_is_kept(const Show *show)
+{
+    if (show->tapes.n_recorded)
+        say("the recording until then is in %s", show->options.output);
+}
+
+// For the watchdog, when an engine keeps the main thread waiting after Ctrl-C.
+static void rescue_recording(void *user)
+{
+    Show *show = user;
+    TwError cause;
+    if (tapes_abandon(&show->tapes, &cause))
+        say("%s", cause.message);
+    else
+        say_recording_is_kept(show);
+}
+
+// The recording is finished whatever stopped the playing, and however long the disk takes.
 static TwStatus perform(Show *show, TwError *error)
 {
     player_say_empty_song(&show->cues, song_path(&show->options), &show->options);
@@ -116,15 +136,17 @@ static TwStatus perform(Show *show, TwError *error)
     const TwStatus status = show_loop(show, error);
     osc_in_stop(&show->osc);
     TwError cause;
+    watchdog_stop();
     const TwStatus tapes_status = tapes_finish(&show->tapes, &cause);
+    watchdog_start(rescue_recording, show);
     if (!status && !tapes_status)
         show_report(show);
     else if (!status)
         *error = cause;
     else if (tapes_status)
         say("%s", cause.message);
-    else if (show->tapes.n_recorded)
-        say("the recording until then is in %s", show->options.output);
+    else
+        say_recording_is_kept(show);
     return status ? status : tapes_status;
 }
 
@@ -133,6 +155,7 @@ static void free_show(Show *show)
 {
     osc_in_stop(&show->osc);
     programs_clear(&show->programs);
+    watchdog_stop();
     tapes_clear(&show->tapes);
     stage_free(show->stage);
     player_clear(&show->cues);
@@ -157,6 +180,7 @@ TwStatus run_play(const Options *options, TwError *error)
     }
     show->options = *options;
     status = gather(show, error);
+    watchdog_start(rescue_recording, show);
     if (!status)
         status = start(show, error);
     if (!status && show->stage)

@@ -7,6 +7,12 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_BLOCKS_IN_A_PERIOD = 64  // An engine's ring holds the calls of two such periods.
+};
+
+static const double CLEARLY_MORE = 1.5;  // Than a deadline or another load, for a trial beside the music.
+
 TwStatus programs_load(Programs *programs, const Options *options, TwError *error)
 {
     programs->options = options;
@@ -31,10 +37,11 @@ TwInstrumentInfo programs_widest(const Programs *programs)
     return widest;
 }
 
-TwStatus programs_choose(Programs *programs, const Performance *performance, int n_input_channels, int *block,
-                         TwError *error)
+TwStatus programs_choose(Programs *programs, const Performance *performance, int n_input_channels,
+                         int fixed_period, int *block, TwError *error)
 {
-    TwLiveConfig config = {.engine = programs->options->engine, .launch = programs->options->launch};
+    TwLiveConfig config = {
+        .engine = programs->options->engine, .launch = programs->options->launch, .period = fixed_period};
     config.engine.n_input_channels = n_input_channels;
     programs->performance = performance;
     *block = 0;
@@ -45,6 +52,8 @@ TwStatus programs_choose(Programs *programs, const Performance *performance, int
             choose_live(&(ChoiceRequest){program->patch->instrument, performance, config}, &choice, error);
         if (status)
             return status;
+        if (choice.is_hopeless)
+            return TW_FAIL(error, TW_DEVICE_FAILED, "%.400s: %s", program->file.path, choice.reason);
         if (*choice.reason)
             say("%s: %s", program->file.path, choice.reason);
         program->config = choice.config;
@@ -108,6 +117,16 @@ static int waiting_latency(const Programs *programs, int program)
     return tw_live_info(atomic_load(&programs->deck->waiting[program])->live).latency_frames;
 }
 
+static TwStatus check_period(const Programs *programs, int period, TwError *error)
+{
+    const TwLiveConfig *config = &programs->programs[0].config;
+    if (config->min_latency == 0 || period <= MOST_BLOCKS_IN_A_PERIOD * config->engine.block)
+        return TW_OK;
+    return TW_FAIL(error, TW_BAD_ARGUMENT,
+                   "with a period of %d frames, threads or a GPU need a --block of at least %d", period,
+                   (period + MOST_BLOCKS_IN_A_PERIOD - 1) / MOST_BLOCKS_IN_A_PERIOD);
+}
+
 TwStatus programs_start(Programs *programs, Deck *deck, int period, TwError *error)
 {
     programs->deck = deck;
@@ -126,6 +145,20 @@ TwStatus programs_start(Programs *programs, Deck *deck, int period, TwError *err
             status = offer_engine(programs, i, programs->programs[i].patch, error);
     }
     deck_swap(deck);
+    return status ? status : check_period(programs, period, error);
+}
+
+TwStatus programs_retime(Programs *programs, int period, TwError *error)
+{
+    TwStatus status = check_period(programs, period, error);
+    for (int i = 0; !status && i < programs->n_programs; i++) {
+        Program *program = &programs->programs[i];
+        if (program->config.min_latency == 0 || program->config.period == period)
+            continue;
+        program->config.period = program->config.min_latency = period;
+        if (!program->is_stuck)
+            status = offer_engine(programs, i, program->patch, error);
+    }
     return status;
 }
 
@@ -137,8 +170,10 @@ const Engine *programs_current(const Programs *programs)
 static TwStatus move_to_cpu(Programs *programs, int index, TwError *error)
 {
     Program *program = &programs->programs[index];
-    ChoiceRequest request = {program->patch->instrument, programs->performance, program->config};
-    request.config.engine.threads = programs->options->engine.threads;
+    program->config.engine.backend = TW_BACKEND_CPU;  // Even if it does not hold: a later version may.
+    program->config.engine.threads = programs->options->engine.threads;
+    program->config.launch = TW_LAUNCH_AUTO;
+    const ChoiceRequest request = {program->patch->instrument, programs->performance, program->config};
     Choice choice;
     const TwStatus status = choose_cpu_fallback(&request, &choice, error);
     if (status)
@@ -211,13 +246,33 @@ TwStatus programs_tend(Programs *programs, Terminal *terminal, TwError *error)
     return check_engine(programs, engine, terminal, error);
 }
 
+// The trial is harder than most playing, so a version that is about as heavy as the old one always passes. A
+// GPU is not tried, since that would take it from the engine that plays.
+static TwStatus check_load(const Programs *programs, Program *program, const Patch *patch, TwError *error)
+{
+    if (program->config.engine.backend != TW_BACKEND_CPU)
+        return TW_OK;
+    ChoiceRequest request = {patch->instrument, programs->performance, program->config};
+    Choice saved, old = {0};
+    TwStatus status = choose_cpu_fallback(&request, &saved, error);
+    request.instrument = program->patch->instrument;
+    if (!status && !program->is_stuck && saved.load > CLEARLY_MORE)
+        status = choose_cpu_fallback(&request, &old, error);
+    if (status)
+        return status;
+    if (saved.load > CLEARLY_MORE && saved.load > CLEARLY_MORE * old.load)
+        return TW_FAIL(error, TW_DEVICE_FAILED, "%.400s: %s", program->file.path, saved.reason);
+    program->config = saved.config;
+    return TW_OK;
+}
+
 static void reload(Programs *programs, int index, Terminal *terminal)
 {
     Program *program = &programs->programs[index];
     Patch *patch;
     TwError cause;
     if (patch_load(programs->options, index, &programs->knobs, &patch, &cause) ||
-        offer_engine(programs, index, patch, &cause)) {
+        check_load(programs, program, patch, &cause) || offer_engine(programs, index, patch, &cause)) {
         terminal_say(terminal, "keeping the old sound: %s", cause.message);
         patch_release(patch);
         return;

@@ -32,21 +32,26 @@ TwStatus programs_load(Programs *programs, const Options *options, TwError *erro
 // Of the preset with the most `input` exciters.
 TwInstrumentInfo programs_widest(const Programs *programs);
 
-// Chooses each program's back end and one block for all of them, and says why.
-TwStatus programs_choose(Programs *programs, const Performance *performance, int n_input_channels, int *block,
-                         TwError *error);
+// Chooses each program's back end and one block for all of them, and says why. `fixed_period` is the
+// device's, or 0. It fails if a program is far from holding.
+TwStatus programs_choose(Programs *programs, const Performance *performance, int n_input_channels,
+                         int fixed_period, int *block, TwError *error);
 
 // Leaves an engine for each program on the deck, all with the same latency.
 TwStatus programs_start(Programs *programs, Deck *deck, int period, TwError *error);
+
+// Replaces the engines, if they have any latency, with ones for another period.
+TwStatus programs_retime(Programs *programs, int period, TwError *error);
 
 // Frees the engines that have played, and replaces them. It fails if the back end has, and the CPU cannot
 // take over. Call it every few milliseconds.
 TwStatus programs_tend(Programs *programs, Terminal *terminal, TwError *error);
 
-// Reloads the presets that have been saved. Call it about ten times a second.
+// Reloads the presets that have been saved, unless they have become too heavy. Call it about ten times a
+// second.
 void programs_reload(Programs *programs, Terminal *terminal);
 
-// The engine that plays, or is about to. It lasts until the next call of the two above.
+// The engine that plays, or is about to. It lasts until the next call of the three above.
 const Engine *programs_current(const Programs *programs);
 
 // After the audio thread's last call. `totals` stays.

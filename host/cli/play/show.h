@@ -32,6 +32,9 @@ TwStatus show_loop(Show *show, TwError *error);
 // One line: the device, back end, block and latency.
 void show_describe(const Show *show, char text[static SETUP_TEXT]);
 
+// Warns if the block is longer than the device's fixed period, which may be 0.
+void show_check_block(const Show *show, int fixed_period, Terminal *terminal);
+
 // Says what is about to play and how late it will sound.
 void show_say_start(const Show *show);
 

@@ -68,9 +68,23 @@ static void scan(Loop *loop)
     loop->next_scan_s = tw_clock_seconds() + SCAN_S;
 }
 
+static TwStatus follow_period(const Loop *loop, TwError *error)
+{
+    Show *show = loop->show;
+    const int fixed_period = tw_audio_stream_new_period(show->stream);
+    if (fixed_period == 0)
+        return TW_OK;
+    terminal_say(loop->terminal, "the device's period is now %d frames, and the latency follows it",
+                 fixed_period);
+    show_check_block(show, fixed_period, loop->terminal);
+    return programs_retime(&show->programs, tw_audio_stream_timing(show->stream).period, error);
+}
+
 static TwStatus tick(Loop *loop, TwError *error)
 {
     TwStatus status = tw_audio_stream_check(loop->show->stream, error);
+    if (!status)
+        status = follow_period(loop, error);
     if (!status)
         status = programs_tend(&loop->show->programs, loop->terminal, error);
     if (status)

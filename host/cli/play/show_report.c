@@ -31,6 +31,15 @@ void show_describe(const Show *show, char text[static SETUP_TEXT])
              milliseconds(show, total_latency(show)));
 }
 
+void show_check_block(const Show *show, int fixed_period, Terminal *terminal)
+{
+    if (fixed_period > 0 && show->audio.block > fixed_period)
+        terminal_say(
+            terminal,
+            "the block of %d frames is longer than the device's period of %d, so the sound may break up",
+            show->audio.block, fixed_period);
+}
+
 void show_say_start(const Show *show)
 {
     const TwAudioTiming timing = tw_audio_stream_timing(show->stream);

@@ -7,8 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const double MOST_DEFERRED_S = 0.25;  // A program may never get an engine.
+
 typedef struct Cues {
     const TwEvent *song;
+    const Arrival *arrivals;
     size_t n_song, n_arrivals;
 } Cues;
 
@@ -21,7 +24,7 @@ TwStatus stage_new(const StagePlan *plan, Stage **stage, TwError *error)
     made->clock = frame_clock(plan->rate);
     made->fade_start = plan->n_frames ? plan->n_frames : UINT64_MAX;
     made->events =
-        calloc(MAX_DESK_EVENTS + BLOCK_ARRIVALS + plan->performance->n_events, sizeof *made->events);
+        calloc(MAX_DESK_EVENTS + 2 * BLOCK_ARRIVALS + plan->performance->n_events, sizeof *made->events);
     made->file_input = calloc((size_t)(plan->block * plan->n_input_channels) + 1, sizeof *made->file_input);
     made->song = *plan->performance;
     made->song.events = calloc(made->song.n_events + 1, sizeof *made->song.events);
@@ -44,8 +47,11 @@ void stage_free(Stage *stage)
 
 static void follow_program(Stage *stage, TwEvent event)
 {
-    if ((event.status & 0xF0) == PROGRAM_CHANGE && event.data1 < stage->plan.n_programs)
-        stage->deck.wanted = event.data1;
+    if ((event.status & 0xF0) != PROGRAM_CHANGE || event.data1 >= stage->plan.n_programs)
+        return;
+    if (stage->n_deferred == 0)
+        stage->defer_until = stage->frame + (uint64_t)(MOST_DEFERRED_S * stage->plan.rate);
+    stage->deck.wanted = event.data1;
 }
 
 // A program change takes effect from the start of its block, so that no note near it is cut off. Returns how
@@ -55,7 +61,7 @@ static size_t change_engine(Stage *stage, Cues cues)
     for (size_t i = 0; i < cues.n_song; i++)
         follow_program(stage, cues.song[i]);
     for (size_t i = 0; i < cues.n_arrivals; i++)
-        follow_program(stage, stage->arrivals[i].event);
+        follow_program(stage, cues.arrivals[i].event);
     if (!deck_swap(&stage->deck))
         return 0;
     if (stage->deck.leaving)
@@ -63,13 +69,22 @@ static size_t change_engine(Stage *stage, Cues cues)
     return desk_replay(&stage->desk, &atomic_load(&stage->deck.playing)->wiring, stage->events);
 }
 
+// Takes the earlier of the song's next event and the next live one.
+static Arrival take_cue(Cues *cues)
+{
+    if (cues->n_song == 0 || (cues->n_arrivals > 0 && cues->arrivals->event.frame < cues->song->frame)) {
+        cues->n_arrivals--;
+        return *cues->arrivals++;
+    }
+    cues->n_song--;
+    return (Arrival){.event = *cues->song++};
+}
+
 static size_t merge(Stage *stage, const Wiring *wiring, Cues cues, TwEvent *events)
 {
     size_t n_events = 0;
-    for (size_t s = 0, a = 0; s < cues.n_song || a < cues.n_arrivals;) {
-        const bool is_live =
-            s == cues.n_song || (a < cues.n_arrivals && stage->arrivals[a].event.frame < cues.song[s].frame);
-        Arrival next = is_live ? stage->arrivals[a++] : (Arrival){.event = cues.song[s++]};
+    while (cues.n_song + cues.n_arrivals > 0) {
+        Arrival next = take_cue(&cues);
         if (next.knob && !desk_aim(&stage->desk, wiring, next.knob, &next.event))
             continue;
         desk_follow(&stage->desk, wiring, next.event);
@@ -78,14 +93,34 @@ static size_t merge(Stage *stage, const Wiring *wiring, Cues cues, TwEvent *even
     return n_events;
 }
 
+// Keeps the cues for the wanted program, if that has to wait for a fade or for its engine.
+static bool defer(Stage *stage, const Engine *playing, Cues cues)
+{
+    if (playing->program == stage->deck.wanted || stage->frame >= stage->defer_until ||
+        stage->n_deferred + cues.n_song + cues.n_arrivals > BLOCK_ARRIVALS)
+        return false;
+    while (cues.n_song + cues.n_arrivals > 0) {
+        Arrival next = take_cue(&cues);
+        next.event.frame = 0;
+        stage->deferred[stage->n_deferred++] = next;
+    }
+    return true;
+}
+
 static size_t gather_events(Stage *stage, size_t n_frames)
 {
-    Cues cues;
+    Cues cues = {.arrivals = stage->arrivals};
     cues.song = performance_take(&stage->song, stage->frame, n_frames, &cues.n_song);
     cues.n_arrivals =
         inbox_take(stage->plan.inbox, &stage->clock, stage->frame, n_frames, stage->arrivals, BLOCK_ARRIVALS);
-    const size_t n_first = change_engine(stage, cues);
-    return n_first + merge(stage, &atomic_load(&stage->deck.playing)->wiring, cues, stage->events + n_first);
+    size_t n_events = change_engine(stage, cues);
+    const Engine *playing = atomic_load(&stage->deck.playing);
+    if (defer(stage, playing, cues))
+        return n_events;
+    const Cues deferred = {.arrivals = stage->deferred, .n_arrivals = stage->n_deferred};
+    stage->n_deferred = 0;
+    n_events += merge(stage, &playing->wiring, deferred, stage->events + n_events);
+    return n_events + merge(stage, &playing->wiring, cues, stage->events + n_events);
 }
 
 static void raise_to(_Atomic float *meter, float value)
@@ -162,7 +197,7 @@ void stage_process(void *user, const float *input, float *stereo, size_t n_frame
 
     const Engine *engine = atomic_load(&stage->deck.playing);
     const TwLiveCounters counters = tw_live_counters(engine->live);
-    find_ending(stage, engine, counters.engine.silent, end_frame);
+    find_ending(stage, engine, counters.engine.silent && stage->n_deferred == 0, end_frame);
     fade_and_record(stage, stereo, n_frames);
     move_meters(stage, engine, counters, stereo, n_frames);
     stage->frame = end_frame;

@@ -48,6 +48,9 @@ typedef struct Stage {
     FrameClock clock;
     Desk desk;
     Arrival arrivals[BLOCK_ARRIVALS];
+    Arrival deferred[BLOCK_ARRIVALS];  // For a program that does not play yet.
+    size_t n_deferred;
+    uint64_t defer_until;
     TwEvent *events;
     float *file_input;
 } Stage;

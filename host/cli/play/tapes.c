@@ -128,12 +128,20 @@ static TwStatus salvage(Tapes *tapes, TwError *error)
 
 TwStatus tapes_finish(Tapes *tapes, TwError *error)
 {
+    tapes->is_finished = true;
     stop(tapes);
     write_behind(tapes);
     if (tapes->is_spoilt)
         return salvage(tapes, error);
     const TwStatus status = tapes->n_recorded ? tw_sound_writer_finish(tapes->writer, error) : TW_OK;
     return status ? status : tapes_status(tapes, error);
+}
+
+TwStatus tapes_abandon(Tapes *tapes, TwError *error)
+{
+    const TwStatus status = tapes->is_finished ? TW_OK : tapes_finish(tapes, error);
+    tw_sound_writer_free(tapes->writer);
+    return status;
 }
 
 void tapes_clear(Tapes *tapes)

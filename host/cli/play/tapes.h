@@ -17,6 +17,7 @@ typedef struct Tapes {
     _Atomic uint64_t n_lost_frames;  // That a slow disk did not give, or take, in time.
     uint64_t n_recorded;
     bool is_spoilt;  // A write has failed.
+    bool is_finished;
     float *chunk;
     pthread_t thread;
     bool has_thread;
@@ -40,6 +41,10 @@ TwStatus tapes_status(const Tapes *tapes, TwError *error);
 
 // After the audio thread's last call: writes the rest, and replaces the target if there is any sound. [setup]
 TwStatus tapes_finish(Tapes *tapes, TwError *error);
+
+// For a program that is about to end while the audio thread may still run: finishes the recording if that is
+// yet to be done, and leaves no temporary file. Nothing else may be called afterwards. [setup]
+TwStatus tapes_abandon(Tapes *tapes, TwError *error);
 
 // [setup]
 void tapes_clear(Tapes *tapes);
