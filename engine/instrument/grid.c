@@ -19,7 +19,8 @@ static TwPort spread_port(const TwModel *model, const TwSite *site, float *read)
         return (TwPort){
             .x = site->at[0] < 0.5 ? 1 : model->cells[0], .width = 1, .height = 1, .reads_moment = true};
     }
-    const TwSpread x = tw_footprint(model, 0, site->at[0]), y = tw_footprint(model, 1, site->at[1]);
+    const TwSpread x = tw_footprint(model, 0, site->at[0], site->local),
+                   y = tw_footprint(model, 1, site->at[1], site->local);
     for (int j = 0; j < y.n; j++)
         for (int i = 0; i < x.n; i++)
             read[j * x.n + i] = (float)(x.weights[i] * y.weights[j]) *
@@ -31,7 +32,7 @@ static double total(const float *weights, int n)
 {
     double sum = 0;
     for (int i = 0; i < n; i++)
-        sum += weights[i];
+        sum += fabsf(weights[i]);
     return sum;
 }
 

@@ -7,6 +7,7 @@
 typedef struct TwSite {
     double at[2];    // Fractions of the body.
     bool end_force;  // At the nearer end of a string.
+    bool local;      // See tw_footprint().
     double springs;  // The most newtons a metre that can pull here at once.
 } TwSite;
 

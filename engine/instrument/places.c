@@ -23,8 +23,9 @@ typedef struct Attachment {
     Role role;
     const TwVector *at;
     const bool *keys;        // NULL: all.
-    const TwLinkSpec *link;  // If it is a feed's source, or a spring's drive:
-    int n_springs;           // how many of which can pull at once.
+    const TwLinkSpec *link;  // If it is a feed's source, or part of a spring.
+    int n_springs;           // At a spring's drive: how many can pull at once.
+    bool has_neighbours;     // It is one of several mallets on its body, which must not share cells.
 } Attachment;
 
 typedef struct Builder {
@@ -71,35 +72,46 @@ static size_t count_sites(const Builder *builder)
     return n_sites;
 }
 
+static int count_mallets(const TwPreset *preset, int body)
+{
+    int n = 0;
+    for (int i = 0; i < preset->n_exciters; i++)
+        n += preset->exciters[i].type == TW_EXCITER_MALLET && preset->exciters[i].body == body;
+    return n;
+}
+
 static void list_attachments(Builder *builder, const TwPreset *preset)
 {
     TwInstrument *instrument = builder->instrument;
     for (int i = 0; i < preset->n_exciters; i++) {
         const TwExciterSpec *spec = &preset->exciters[i];
+        const bool has_neighbours = spec->type == TW_EXCITER_MALLET && count_mallets(preset, spec->body) > 1;
         add(builder, spec->body,
             (Attachment){&instrument->exciters[i].place, spec->type == TW_EXCITER_MALLET ? CONTACT : DRIVE,
-                         &spec->at, spec->type == TW_EXCITER_INPUT ? NULL : spec->keys, NULL, 0});
+                         &spec->at, spec->type == TW_EXCITER_INPUT ? NULL : spec->keys, NULL, 0,
+                         has_neighbours});
     }
     for (int i = 0; i < preset->n_links; i++) {
         const TwLinkSpec *spec = &preset->links[i];
         TwLink *link = &instrument->links[i];
         if (spec->type == TW_LINK_FEED) {
-            add(builder, spec->from, (Attachment){&link->from_tap, TAP, &spec->from_at, NULL, spec, 0});
-            add(builder, spec->to, (Attachment){&link->to_drive, DRIVE, &spec->to_at, NULL, NULL, 0});
+            add(builder, spec->from,
+                (Attachment){&link->from_tap, TAP, &spec->from_at, NULL, spec, 0, false});
+            add(builder, spec->to, (Attachment){&link->to_drive, DRIVE, &spec->to_at, NULL, NULL, 0, false});
             continue;
         }
-        add(builder, spec->from, (Attachment){&link->from_tap, TAP, &spec->from_at, NULL, NULL, 0});
-        add(builder, spec->to, (Attachment){&link->to_tap, TAP, &spec->to_at, NULL, NULL, 0});
+        add(builder, spec->from, (Attachment){&link->from_tap, TAP, &spec->from_at, NULL, spec, 0, false});
+        add(builder, spec->to, (Attachment){&link->to_tap, TAP, &spec->to_at, NULL, spec, 0, false});
         add(builder, spec->from,
             (Attachment){&link->from_drive, DRIVE, &spec->from_at, NULL, spec,
-                         count_partners(instrument, spec->from, spec->to)});
+                         count_partners(instrument, spec->from, spec->to), false});
         add(builder, spec->to,
             (Attachment){&link->to_drive, DRIVE, &spec->to_at, NULL, spec,
-                         count_partners(instrument, spec->to, spec->from)});
+                         count_partners(instrument, spec->to, spec->from), false});
     }
     for (int i = 0; i < preset->n_pickups; i++)
         add(builder, preset->pickups[i].body,
-            (Attachment){&instrument->pickups[i].place, TAP, &preset->pickups[i].at, NULL, NULL, 0});
+            (Attachment){&instrument->pickups[i].place, TAP, &preset->pickups[i].at, NULL, NULL, 0, false});
 }
 
 static bool moves_with_keys(const Attachment *attachment)
@@ -114,6 +126,7 @@ static TwSite site_of(const Attachment *attachment, const TwModel *model, int ke
     return (TwSite){
         .at = {fraction_at(attachment->at, model, 0, key), fraction_at(attachment->at, model, 1, key)},
         .end_force = link && tw_link_takes_force(link, model, key),
+        .local = attachment->has_neighbours || (link && link->type == TW_LINK_SPRING),
         .springs = link && attachment->n_springs > 0
                        ? attachment->n_springs * tw_curve_at(&link->stiffness, key)
                        : 0};

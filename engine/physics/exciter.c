@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define QUICKEST_RELEASE_S 0.00014
+#define QUICKEST_CONTACT_S 0.0003
 
 // The felt that would keep the mallet on a rigid surface for about contact_s at a middling speed. In that
 // time it travels three times as far as the felt gives.
@@ -33,18 +34,25 @@ static double usual_force_n(const TwModel *model)
 // A mallet much heavier than the body, or on it for longer than half a period, would smother the note.
 static TwAction mallet_action(const TwExciterSpec *spec, const TwModel *model, int key)
 {
+    const double contact_s = fmin(0.001, 0.4 / model->pitch_hz);
+    // On a string, a quicker blow would reach partials that only higher rates carry. Unless the preset weighs
+    // its own mallet, the top keys get a softer and lighter one, which comes faster to make up the level.
+    const bool softened =
+        model->solid == TW_SOLID_STRING && !tw_curve_given(&spec->mass) && !tw_curve_given(&spec->stiffness);
+    const double softening = softened ? fmax(1, QUICKEST_CONTACT_S / contact_s) : 1;
+    const double speed = usual_speed(model) * pow(softening, 1.3);
     TwAction action = {.hardness = tw_curve_at(&spec->hardness, key),
-                       .contact_s = fmin(0.001, 0.4 / model->pitch_hz),
+                       .contact_s = contact_s * softening,
                        .n_course = model->n_course,
                        .exponent = tw_curve_at(&spec->exponent, key),
-                       .speed = tw_curve_or(&spec->speed, key, usual_speed(model)),
-                       .middling_speed = usual_speed(model) / 2};
+                       .speed = tw_curve_or(&spec->speed, key, speed),
+                       .middling_speed = speed / 2};
     const double body_kg = model->n_course * tw_model_mass(model);
     if (tw_curve_given(&spec->mass))
         action.mass_kg = tw_curve_at(&spec->mass, key);
     else
-        action.mass_kg =
-            model->solid == TW_SOLID_STRING ? fmin(0.010, 0.75 * body_kg) : fmin(0.020, 0.25 * body_kg);
+        action.mass_kg = model->solid == TW_SOLID_STRING ? fmin(0.010, 0.75 * body_kg / sqrt(softening))
+                                                         : fmin(0.020, 0.25 * body_kg);
     action.stiffness = tw_curve_or(&spec->stiffness, key, 0);
     return action;
 }

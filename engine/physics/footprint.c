@@ -25,13 +25,27 @@ static void add_weight(TwSpread *spread, int point, double weight)
         spread->weights[point - spread->first] += weight;
 }
 
-TwSpread tw_footprint(const TwModel *model, int axis, double fraction)
+// A short string's upper partials have only a few points to a wave, and interpolating between two of them
+// would lose decibels. A port can cover all of such a string, and so meet each of its modes exactly.
+static TwSpread over_all_modes(const TwModel *model, double fraction)
+{
+    TwSpread spread = {.first = 1, .n = model->cells[0]};
+    for (int mode = 1; mode <= spread.n; mode++)
+        for (int i = 0; i < spread.n; i++)
+            spread.weights[i] +=
+                2 * sin(mode * M_PI * fraction) * sin(mode * (i + 1) * phase_step(model, 0)) / (spread.n + 1);
+    return spread;
+}
+
+TwSpread tw_footprint(const TwModel *model, int axis, double fraction, bool local)
 {
     enum {
         SAMPLES = 128
     };
     if (axis >= tw_model_axes(model))
         return (TwSpread){0, 1, {1}};
+    if (!local && model->solid == TW_SOLID_STRING && model->cells[0] <= TW_MAX_FOOTPRINT)
+        return over_all_modes(model, fraction);
     const double middle = fraction * (model->cells[axis] + 1);
     const double radius =
         fmin(radius_m(model) / tw_model_spacing(model, axis), TW_MAX_FOOTPRINT / 2.0 - 1.01);

@@ -9,8 +9,9 @@ typedef struct TwSpread {
     double weights[TW_MAX_FOOTPRINT];
 } TwSpread;
 
-// `fraction` is between 0 and 1. Fixed points at the ends are left out.
-TwSpread tw_footprint(const TwModel *model, int axis, double fraction);
+// `fraction` is between 0 and 1. Fixed points at the ends are left out. A `local` one has only positive
+// weights, on the points around it, as springs and mallets that stand side by side need.
+TwSpread tw_footprint(const TwModel *model, int axis, double fraction, bool local);
 
 // The newtons on a string's end for each unit of moment at the point beside it.
 double tw_end_force(const TwModel *model);

@@ -173,7 +173,8 @@ static const TwField exciter_fields[] = {
     {EXCITER(exponent, CURVE), .types = MALLET, RANGE(1, 5), .fallback = "2.3",
      .help = "Above 1, a harder strike is brighter"},
     {EXCITER(speed, CURVE), .types = MALLET, .units = speeds, RANGE(1e-3, 100),
-     .otherwise = "4 m/s; on a plate of M kg, 0.8 sqrt(M) m/s, from 0.3 to 4",
+     .otherwise =
+         "4 m/s, and more on a string's top keys; on a plate of M kg, 0.8 sqrt(M) m/s, from 0.3 to 4",
      .help = "Its speed at velocity 127"},
     {EXCITER(force, CURVE), .types = PLUCK, .units = forces, RANGE(1e-4, 1e4),
      .otherwise = "in proportion to the body's impedance: about 4 N on a steel string at C4",

@@ -97,16 +97,18 @@ static const char *const keyboards[] = {
     "  exponent: {C1: 2.31, C2: 2.28, C4: 2.42, C6: 2.84, C7: 3.15}}}",
 };
 
-START_TEST(each_c_up_to_c7_is_as_loud_at_every_rate)
+// The top two octaves have few cells, so each of their keys is tried. The grand's own hammers are the
+// exception: on some of those keys they reach partials that only 96 kHz carries.
+START_TEST(a_keyboard_is_as_loud_at_every_rate)
 {
-    for (int key = 24; key <= 96; key += 12)
+    const bool grand = _i == COUNT(keyboards) - 1;
+    for (int key = 24; key <= (grand ? 96 : 108); key += key < 84 || grand ? 12 : 1)
         expect_below(spread_db(text_of("%s", keyboards[_i]), key, rms), 1,
                      "dB across rates, key %d of keyboard %d", key, _i);
 }
 END_TEST
 
-// Most of these strings' partials are beyond what the lower rates carry truly, so their RMS can differ by
-// more.
+// Whatever the hammer.
 START_TEST(each_key_above_c7_has_the_same_fundamental_at_every_rate)
 {
     for (int key = 97; key <= 108; key++)
@@ -119,7 +121,7 @@ Suite *test_suite(void)
 {
     const Trial trials[] = {{an_impulse_gives_the_lowest_mode_its_momentum, COUNT(scales)},
                             {a_body_is_as_loud_at_every_rate, COUNT(bodies)},
-                            {each_c_up_to_c7_is_as_loud_at_every_rate, COUNT(keyboards)},
+                            {a_keyboard_is_as_loud_at_every_rate, COUNT(keyboards)},
                             {each_key_above_c7_has_the_same_fundamental_at_every_rate, COUNT(keyboards)}};
     return suite_of("levels", trials, COUNT(trials));
 }
