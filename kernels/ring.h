@@ -46,7 +46,8 @@ struct TwRing {
     void (*knock)(TwRing *ring);
     // Stops the server and frees the ring.
     void (*close)(TwRing *ring);
-    bool resident;
+    // Whether a kernel is staying to poll it. NULL on the CPU.
+    bool (*resident)(const TwRing *ring);
     uint32_t failed;  // Written by the server. Release makes `fault` visible first.
     TwFault fault;
     uint32_t collected;  // The host's own,

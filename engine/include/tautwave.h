@@ -226,8 +226,7 @@ typedef struct TwLive TwLive;
 
 typedef enum TwLaunch {
     TW_LAUNCH_AUTO,      // Resident, unless the GPU has a display watchdog.
-    TW_LAUNCH_RESIDENT,  // A kernel that stays and polls the ring. Nothing else in the process can use the
-                         // GPU.
+    TW_LAUNCH_RESIDENT,  // A kernel that stays and polls the ring, while no other engine uses the GPU.
     TW_LAUNCH_BUFFER,    // A thread launches a kernel for each buffer.
 } TwLaunch;
 

@@ -22,6 +22,7 @@
 enum {
     KEPT_TIMES = 64,
     MOST_LATENCY = 1 << 20,
+    PATIENCE_S = 3,  // With a GPU that does not answer.
 };
 
 typedef struct Frame {
@@ -48,6 +49,10 @@ struct TwLive {
     int64_t line_mask;
     Awaited awaited[TW_RING_SLOTS];
     bool emptying;
+    uint32_t heard_of;  // Replies.
+    int64_t heard_at;   // When the back end last answered or had nothing to do, by the host's count
+    double heard_us;    // and by the clock.
+    atomic_bool given_up;
     TwBlockTime open_time, times[KEPT_TIMES];
     uint64_t n_times, n_times_taken;
     uint64_t late_blocks, voices_reset;
@@ -133,8 +138,11 @@ void tw_live_free(TwLive *live)
 TwLiveInfo tw_live_info(const TwLive *live)
 {
     const TwEngineInfo engine = tw_engine_info(live->engine);
-    const TwLaunch on_a_gpu = live->ring->resident ? TW_LAUNCH_RESIDENT : TW_LAUNCH_BUFFER;
-    return (TwLiveInfo){engine, engine.backend == TW_BACKEND_CUDA ? on_a_gpu : TW_LAUNCH_AUTO, live->latency};
+    const TwRing *ring = live->ring;
+    const TwLaunch launch = !ring->resident        ? TW_LAUNCH_AUTO
+                            : ring->resident(ring) ? TW_LAUNCH_RESIDENT
+                                                   : TW_LAUNCH_BUFFER;
+    return (TwLiveInfo){engine, launch, live->latency};
 }
 
 static bool is_broken(const TwInstrument *instrument, const TwVoice *voice, const uint8_t *broken)
@@ -233,6 +241,26 @@ static int skip(TwLive *live, TwCall *call)
     return (int)n_frames;
 }
 
+// A GPU can hang without an error. Calls and time must both have passed, as a host may hurry or be suspended.
+static void watch_gpu(TwLive *live)
+{
+    if (live->engine->choice.kind != TW_BACKEND_CUDA)
+        return;
+    if (tw_ring_awaited(live->ring) == 0 || live->ring->collected != live->heard_of) {
+        live->heard_of = live->ring->collected;
+        live->heard_at = live->now;
+        live->heard_us = tw_clock_us();
+    } else if (live->now - live->heard_at > PATIENCE_S * (int64_t)live->engine->instrument->rate &&
+               tw_clock_us() - live->heard_us > PATIENCE_S * 1e6) {
+        atomic_store(&live->given_up, true);
+    }
+}
+
+static bool has_failed(const TwLive *live)
+{
+    return tw_ring_failed(live->ring) || atomic_load(&live->given_up);
+}
+
 // Says whether all the frames were ready.
 static bool play(TwLive *live, int n_frames, float *stereo)
 {
@@ -260,9 +288,10 @@ TwStatus tw_live_process(TwLive *live, const TwEvent *events, size_t n_events, c
     }
     const uint64_t mode = tw_float_mode();
     tw_set_float_mode(TW_AUDIO_FLOAT_MODE);
-    const bool failed = tw_ring_failed(live->ring);
-    bool on_time = true;
     collect(live);
+    watch_gpu(live);
+    const bool failed = has_failed(live);
+    bool on_time = true;
     if (n_frames == 0)
         tw_call_play(live->engine, &call, 0);
     while (call.done < n_frames) {
@@ -286,7 +315,7 @@ bool tw_live_busy(TwLive *live)
         collect(live);
         tw_set_float_mode(mode);
     }
-    return tw_ring_awaited(live->ring) > 0 && !tw_ring_failed(live->ring);
+    return tw_ring_awaited(live->ring) > 0 && !has_failed(live);
 }
 
 bool tw_live_take_time(TwLive *live, TwBlockTime *time)
@@ -307,6 +336,8 @@ TwLiveCounters tw_live_counters(const TwLive *live)
 
 TwStatus tw_live_status(const TwLive *live, TwError *error)
 {
+    if (atomic_load(&live->given_up))
+        return TW_FAIL(error, TW_DEVICE_FAILED, "the GPU has not answered for %d s", PATIENCE_S);
     return tw_ring_failed(live->ring) ? TW_FAIL(error, TW_DEVICE_FAILED, "%s", live->ring->fault.message)
                                       : TW_OK;
 }

@@ -13,6 +13,7 @@ struct GpuRing : TwRing {
     Gpu *gpu;
     char *mapped;  // The ring's memory as the device sees it.
     char *inbox;
+    bool wants_to_stay;
     TwWorker keeper;
     cudaEvent_t lease_ends[2];
 };
@@ -77,16 +78,17 @@ static cudaError_t serve_one(const GpuRing &ring)
     return cudaStreamSynchronize(ring.gpu->stream);
 }
 
-static bool may_stay(const GpuRing &ring)
+static bool may_stay(const TwRing *base)
 {
-    return ring.resident && n_gpu_backends == 1 && !tw_worker_stopping(&ring.keeper);
+    const GpuRing &ring = *static_cast<const GpuRing *>(base);
+    return ring.wants_to_stay && n_gpu_backends == 1 && !tw_worker_stopping(&ring.keeper);
 }
 
 static cudaError_t renew_leases(GpuRing &ring)
 {
     uint32_t *leave = &tw_ring_mailbox(&ring)->leave;
     __atomic_store_n(leave, 0, __ATOMIC_RELAXED);
-    for (int turn = 0; may_stay(ring); turn ^= 1) {
+    for (int turn = 0; may_stay(&ring); turn ^= 1) {
         TRY(launch_kernel(ring, LEASE_NS));
         TRY(cudaEventRecord(ring.lease_ends[turn], ring.gpu->stream));
         TRY(cudaEventSynchronize(ring.lease_ends[turn ^ 1]));
@@ -101,7 +103,7 @@ static void *keep(void *argument)
     GpuRing &ring = *static_cast<GpuRing *>(argument);
     cudaError_t error = cudaSuccess;
     while (error == cudaSuccess && !tw_worker_stopping(&ring.keeper)) {
-        if (may_stay(ring))
+        if (may_stay(&ring))
             error = renew_leases(ring);
         else if (tw_ring_has_work(&ring))
             error = serve_one(ring);
@@ -161,7 +163,8 @@ cudaError_t gpu_open_ring(Gpu &gpu, uint32_t n_slots, bool resident, TwRing **ri
     made->pack = pack;
     made->knock = knock;
     made->close = close_ring;
-    made->resident = resident;
+    made->resident = may_stay;
+    made->wants_to_stay = resident;
     made->gpu = &gpu;
     const cudaError_t error = start_ring(*made, n_slots);
     if (error == cudaSuccess)

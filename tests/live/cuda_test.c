@@ -56,6 +56,7 @@ START_TEST(two_engines_share_the_gpu_while_one_comes_and_goes)
     Player first = player_new(piano, ways[0]);
     player_run(&first, 4800, BLOCK);
     Player second = player_new(piano, ways[0]);
+    ck_assert_int_eq(tw_live_info(first.live).launch, TW_LAUNCH_BUFFER);
     while (second.now < 4800) {
         player_run(&first, first.now + BLOCK, BLOCK);
         player_run(&second, second.now + BLOCK, BLOCK);
