@@ -2,13 +2,11 @@
 
 #include "engine/error.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum {
     QUOTED_BYTES = 60,
     LISTED_BYTES = 420,
-    COMPARED_BYTES = 48,
 };
 
 void tw_text_add(TwText *text, const char *format, ...)
@@ -30,54 +28,13 @@ TwText tw_quote(const char *text)
     return quoted;
 }
 
-size_t tw_control_length(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x20 || bytes[0] == 0x7F)
-        return 1;
-    if (bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] <= 0x9F)
-        return 2;
-    if (bytes[0] == 0xE2 && bytes[1] == 0x80 && (bytes[2] == 0xA8 || bytes[2] == 0xA9))
-        return 3;  // The line and paragraph separators.
-    return 0;
-}
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static bool same_letter(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-// The insertions, deletions, replacements and swaps of neighbours that turn one text into the other.
-static size_t edit_distance(const char *a, size_t n_a, const char *b, size_t n_b)
-{
-    size_t cost[COMPARED_BYTES + 1][COMPARED_BYTES + 1] = {{0}};
-    for (size_t i = 0; i <= n_a; i++) {
-        for (size_t j = 0; j <= n_b; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            const size_t replace = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
-            cost[i][j] = least(replace, least(cost[i - 1][j], cost[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
-        }
-    }
-    return cost[n_a][n_b];
-}
-
 static void consider_nearest(TwHint *hint, const char *name)
 {
-    const size_t n_written = strnlen(hint->written, COMPARED_BYTES);
-    const size_t n_name = strnlen(name, COMPARED_BYTES);
-    const size_t distance = edit_distance(hint->written, n_written, name, n_name);
-    const bool contained =
-        least(n_written, n_name) >= 3 && (strcasestr(name, hint->written) || strcasestr(hint->written, name));
+    const size_t n_written = strnlen(hint->written, TW_COMPARED_BYTES);
+    const size_t n_name = strnlen(name, TW_COMPARED_BYTES);
+    const size_t distance = tw_edit_distance(hint->written, name);
+    const bool contained = tw_least(n_written, n_name) >= 3 &&
+                           (strcasestr(name, hint->written) || strcasestr(hint->written, name));
     const bool near = contained || 2 * distance <= n_written || 2 * distance <= n_name;
     if (near && (!hint->nearest || distance < hint->distance)) {
         hint->nearest = name;

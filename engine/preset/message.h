@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/preset/preset.h"
+#include "engine/text.h"
 
 #include <locale.h>
 
@@ -14,9 +15,6 @@ __attribute__((format(printf, 2, 3))) void tw_text_add(TwText *text, const char 
 
 // The start of a text from outside, in quotes.
 TwText tw_quote(const char *text);
-
-// The bytes in the control character that starts UTF-8 `text`; 0 if there is none.
-size_t tw_control_length(const char *text);
 
 // Collects the names that would have been right in place of `written`. The rest starts as zeros.
 typedef struct TwHint {

@@ -1,20 +1,17 @@
 #include "host/cli/message.h"
 
+#include "engine/text.h"
+
 #include <stdarg.h>
 
 enum {
     MAX_LINE = 8192
 };
 
-// The C0 controls, delete, and the C1 controls as UTF-8 writes them.
 void blank_controls(char *line)
 {
-    for (unsigned char *text = (unsigned char *)line; *text; text++) {
-        if (text[0] == 0xC2 && text[1] >= 0x80 && text[1] < 0xA0)
-            text[0] = text[1] = ' ';
-        else if (*text < ' ' || *text == 0x7F)
-            *text = ' ';
-    }
+    for (char *text = line; *text; text++)
+        memset(text, ' ', tw_control_length(text));
 }
 
 __attribute__((format(printf, 3, 0))) static void put_line(FILE *stream, const char *prefix,
