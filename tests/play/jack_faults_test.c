@@ -113,10 +113,23 @@ START_TEST(an_unplugged_port_releases_its_notes_and_is_picked_up_again)
 }
 END_TEST
 
+// Pitch is measured from an onset, as a strike within the window would drown it.
+static sf_count_t last_whole_note(Sound sound)
+{
+    sf_count_t last = 0;
+    for (sf_count_t frame = next_sound(sound, 0); frame + RATE / 8 < sound.info.frames;
+         frame = next_sound(sound, frame)) {
+        last = frame;
+        while (frame + PERIOD <= sound.info.frames && sound_peak(sound, frame, frame + PERIOD) > 0)
+            frame += PERIOD;
+    }
+    return last;
+}
+
 START_TEST(saving_the_preset_changes_the_sound_unless_it_is_broken)
 {
     jack_start(PERIOD);
-    const pid_t sequencer = jack_client("jack_midiseq seq 6000 0 60 5900");
+    const pid_t sequencer = jack_client("jack_midiseq seq 12000 0 60 6000");
     const pid_t player = play_start(PLAY "low.yaml -o a.wav");
     await_message("listening to MIDI port", 1);
     write_text("low.yaml", "format: [\n");
@@ -124,13 +137,13 @@ START_TEST(saving_the_preset_changes_the_sound_unless_it_is_broken)
     tw_clock_sleep(0.4);
     ck_assert_int_eq(rename("high.yaml", "low.yaml"), 0);
     await_message("reloaded low.yaml", 1);
-    tw_clock_sleep(0.6);
+    tw_clock_sleep(0.9);
     play_stop(player);
     end_process(sequencer);
 
     const Sound sound = read_sound("a.wav");
     ck_assert_double_eq_tol(key_at(sound, next_sound(sound, 0)), 60, 0.5);
-    ck_assert_double_eq_tol(key_at(sound, sound.info.frames - RATE / 8), 72, 0.5);
+    ck_assert_double_eq_tol(key_at(sound, last_whole_note(sound)), 72, 0.5);
 }
 END_TEST
 
