@@ -9,7 +9,6 @@
 #include <strings.h>
 
 enum {
-    MIN_BLOCK = 16,
     MAX_FIELD = 64,
     MAX_INSTRUCTION_SETS = 16,
 };

@@ -17,6 +17,7 @@ typedef enum CommandBit {
 } CommandBit;
 
 enum {
+    MIN_BLOCK = 16,
     MAX_SWEEP = 16,
     MAX_HOST_NAME = 256,
 };

@@ -1,9 +1,9 @@
 #include "host/cli/live/decide.h"
 
 #include "engine/error.h"
+#include "host/cli/options.h"
 
 enum {
-    LEAST_BLOCK = 16,
     FIRST_BLOCK = 128,
     FEW_THREADS = 4,
     MOST_THREADS = 16,
@@ -121,7 +121,7 @@ static void try_candidate(Search *search, Candidate *candidate, int block)
 // A block that is longer than the period would have to be computed within one.
 static int largest_block(int period)
 {
-    return period == 0 || period > TW_MAX_BLOCK ? TW_MAX_BLOCK : period < LEAST_BLOCK ? LEAST_BLOCK : period;
+    return period == 0 || period > TW_MAX_BLOCK ? TW_MAX_BLOCK : period < MIN_BLOCK ? MIN_BLOCK : period;
 }
 
 TwStatus decide(const Question *question, Decision *decision, TwError *error)
