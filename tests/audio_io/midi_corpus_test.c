@@ -1,4 +1,5 @@
-// Reads a folder of public MIDI files, which is not part of the repository. TAUTWAVE_MIDI_CORPUS names it.
+// Our reader against another, mido, on random songs that mido writes. TAUTWAVE_MIDI_CORPUS may give the full
+// path of a folder of public MIDI files, which are then read too. They are not part of the repository.
 #include "audio_io/midi_file.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -16,8 +17,7 @@ enum {
 // mido adds up its times, and so its rounding. This is a fifth of a frame at the highest rate.
 static const double TOLERANCE_S = 1e-6;
 
-static char corpus[PATH_MAX];
-static const char *python;
+static const char *corpus, *python;
 
 // The files that other readers get wrong, and the performances. Where `step_s` is not 0, notes come evenly.
 static const struct {
@@ -125,13 +125,14 @@ static void assert_as_listed(const char *path, int number)
     tw_song_clear(&song);
 }
 
-START_TEST(every_other_file_reads_as_in_mido)
+// For the files in each folder within this one.
+static void assert_as_in_mido(const char *folder)
 {
     char pattern[2 * PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s/*/*.mid", corpus);
+    snprintf(pattern, sizeof pattern, "%s/*/*.mid", folder);
     glob_t found;
     ck_assert(glob(pattern, 0, NULL, &found) == 0 && found.gl_pathc <= MAX_FILES);
-    const char *arguments[MAX_FILES + 3] = {python, ORACLE};
+    const char *arguments[MAX_FILES + 3] = {python, SCRIPTS_DIR "/midi_oracle.py"};
     const char **paths = arguments + 2;
     int n_paths = 0;
     for (size_t i = 0; i < found.gl_pathc; i++)
@@ -141,6 +142,19 @@ START_TEST(every_other_file_reads_as_in_mido)
     for (int i = 0; i < n_paths; i++)
         assert_as_listed(paths[i], i);
     globfree(&found);
+}
+
+START_TEST(random_songs_read_as_in_mido)
+{
+    const char *const writer[] = {python, SCRIPTS_DIR "/midi_songs.py", "12", NULL};
+    ck_assert_int_eq(process_wait(process_start(writer, NULL), NULL), 0);
+    assert_as_in_mido(".");
+}
+END_TEST
+
+START_TEST(every_other_file_reads_as_in_mido)
+{
+    assert_as_in_mido(corpus);
 }
 END_TEST
 
@@ -157,15 +171,16 @@ static const char *find_python_with_mido(void)
 
 Suite *test_suite(void)
 {
-    const char *chosen = getenv("TAUTWAVE_MIDI_CORPUS");
-    if (!realpath(chosen ? chosen : DEFAULT_CORPUS, corpus))
-        test_skip("there is no folder of public MIDI files; TAUTWAVE_MIDI_CORPUS names one");
     python = find_python_with_mido();
     if (!python)
         test_skip("python3-mido is not installed");
 
     Suite *suite = suite_create("midi_corpus");
     TCase *tests = scratch_case(suite, "corpus");
+    tcase_add_test(tests, random_songs_read_as_in_mido);
+    corpus = getenv("TAUTWAVE_MIDI_CORPUS");
+    if (!corpus)
+        return suite;
     tcase_add_loop_test(tests, known_files_have_their_notes_on_time, 0, COUNT(KNOWN));
     tcase_add_test(tests, the_tempo_of_the_last_track_times_the_first);
     tcase_add_test(tests, the_second_track_of_type_2_follows_the_first);

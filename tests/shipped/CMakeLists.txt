@@ -11,8 +11,7 @@ foreach(name presets brightness piano grand_piano guitar tom drums plate_reverb 
   tautwave_test(shipped_${name} SOURCES ${name}_test.c LIBRARIES test_keyboard)
 endforeach()
 
-tautwave_test(shipped_performances SOURCES performances_test.c LIBRARIES test_keyboard tautwave_audio_io)
-target_compile_definitions(test_shipped_performances PRIVATE DEFAULT_CORPUS="${PROJECT_SOURCE_DIR}/../shared/midi")
+tautwave_test(shipped_performances SOURCES performances_test.c pieces.c LIBRARIES test_keyboard tautwave_audio_io)
 
-# The longest tests start first, so that no core waits for them at the end.
-set_tests_properties(shipped_performances shipped_piano PROPERTIES COST 100)
+# The longest test starts first, so that no core waits for it at the end.
+set_tests_properties(shipped_piano PROPERTIES COST 100)
