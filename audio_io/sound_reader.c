@@ -16,6 +16,7 @@ struct TwSoundReader {
     char *path;
     SNDFILE *file;
     SF_INFO info;
+    sf_count_t n_left;  // Frames. Asking for more would make a tag at the end of a FLAC file an error.
     int rate;
     soxr_t resampler;  // NULL when the rates are equal.
     float *chunk;      // On its way to the resampler.
@@ -26,7 +27,9 @@ static size_t read_finite(TwSoundReader *reader, float *samples, size_t n_frames
 {
     if (sf_error(reader->file))  // Another read would clear it.
         return 0;
-    const size_t n_read = (size_t)sf_readf_float(reader->file, samples, (sf_count_t)n_frames);
+    const sf_count_t n_asked = (sf_count_t)n_frames < reader->n_left ? (sf_count_t)n_frames : reader->n_left;
+    const size_t n_read = (size_t)sf_readf_float(reader->file, samples, n_asked);
+    reader->n_left -= (sf_count_t)n_read;
     for (size_t i = 0; i < n_read * (size_t)reader->info.channels; i++)
         if (!isfinite(samples[i]))
             samples[i] = 0.0f;
@@ -64,6 +67,7 @@ static TwStatus open_file(TwSoundReader *reader, TwError *error)
     reader->file = sf_open(reader->path, SFM_READ, &reader->info);
     if (!reader->file)
         return tw_cannot_read(error, reader->path, sf_strerror(NULL));
+    reader->n_left = reader->info.frames;
     return reader->info.samplerate == reader->rate ? TW_OK : start_resampler(reader, error);
 }
 

@@ -2,6 +2,7 @@
 #include "tests/support/scratch.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     RATE = 48000,
@@ -105,6 +106,17 @@ START_TEST(a_file_without_frames_ends_at_once)
 }
 END_TEST
 
+// Rippers and tag editors append 128 bytes of ID3v1.
+START_TEST(a_tag_after_the_sound_is_no_damage)
+{
+    write_sound("in", FILES[1].format, tones(44100, 2));
+    const Sound untagged = stream("in", 512);
+    FILE *file = fopen("in", "ab");
+    ck_assert(fwrite((const char[128]){"TAG"}, 128, 1, file) == 1 && fclose(file) == 0);
+    ck_assert_float_eq(largest_difference(stream("in", 512), untagged), 0);
+}
+END_TEST
+
 START_TEST(an_unreadable_file_is_named_with_its_cause)
 {
     write_text("text.wav", "This is no sound, though it is long enough to be a header.");
@@ -133,6 +145,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_block_size_changes_no_sample, 0, COUNT(FILES));
     tcase_add_loop_test(tests, non_finite_samples_count_as_zero, 0, 2);
     tcase_add_test(tests, a_file_without_frames_ends_at_once);
+    tcase_add_test(tests, a_tag_after_the_sound_is_no_damage);
     tcase_add_test(tests, an_unreadable_file_is_named_with_its_cause);
     return suite;
 }
