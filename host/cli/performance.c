@@ -51,19 +51,41 @@ static size_t add_sysex(CueList *list, const TwSong *song, size_t first)
     return first + n_bytes;
 }
 
+// For each channel and key, the cue of a note that began while the key was down; else NULL.
+typedef Cue *Restrikes[MIDI_CHANNELS][TW_KEYS];
+
+// A file may have a note's end after the start of the next on its key, in the same instant, as when two
+// tracks share a channel. The end then goes first, or it would cut off the wrong note.
+static void add_song_event(CueList *list, uint64_t frame, TwEvent event, Held *held, Restrikes restrikes)
+{
+    const int kind = event.status & 0xF0, channel = event.status & 0x0F;
+    Cue **restrike = &restrikes[channel][event.data1];
+    if (is_note_on(event.status, event.data2)) {
+        *restrike = held->down[channel][event.data1][0] ? &list->cues[list->n_cues] : NULL;
+    } else if ((kind == NOTE_ON || kind == NOTE_OFF) && *restrike) {
+        const TwEvent start = (*restrike)->event;
+        if ((*restrike)->frame == frame) {
+            (*restrike)->event = event;
+            event = start;
+        }
+        *restrike = NULL;
+    }
+    held_follow(held, event);
+    add(list, frame, event.status, event.data1, event.data2);
+}
+
 static void add_song(CueList *list, const TwSong *song, uint16_t channels)
 {
     Held held = {0};
+    Restrikes restrikes = {0};
     Sieve sieve = {.channels = channels};
     for (size_t i = 0; i < song->n_events; i++) {
         const TwSongEvent given = song->events[i];
         const TwEvent event = {0, given.status, given.data1, given.data2};
-        if (event.status == TW_SYSEX_BYTE) {
+        if (event.status == TW_SYSEX_BYTE)
             i = add_sysex(list, song, i);
-        } else if (sieve_passes(&sieve, event)) {
-            held_follow(&held, event);
-            add(list, frame_at(list, given.time_s), event.status, event.data1, event.data2);
-        }
+        else if (sieve_passes(&sieve, event))
+            add_song_event(list, frame_at(list, given.time_s), event, &held, restrikes);
     }
     for (TwEvent event; held_release(&held, &event);)
         add(list, frame_at(list, song->length_s), event.status, event.data1, event.data2);

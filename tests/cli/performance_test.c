@@ -64,6 +64,18 @@ START_TEST(a_note_ends_after_its_own_start_and_before_the_next)
 }
 END_TEST
 
+// Key 60 is struck again as its note ends, and key 62 has two notes without length.
+START_TEST(a_songs_note_off_spares_the_note_that_starts_with_it)
+{
+    TwSongEvent events[] = {{0, 0x90, 60, 1},   {0.1, 0x90, 60, 2}, {0.1, 0x90, 62, 3}, {0.1, 0x80, 62, 0},
+                            {0.1, 0x90, 60, 0}, {0.2, 0x90, 62, 4}, {0.2, 0x80, 62, 0}};
+    const TwEvent expected[] = {{0, 0x90, 60, 1},   {100, 0x90, 60, 0}, {100, 0x90, 62, 3},
+                                {100, 0x80, 62, 0}, {100, 0x90, 60, 2}, {200, 0x90, 62, 4},
+                                {200, 0x80, 62, 0}, {300, 0x80, 60, 64}};
+    assert_plays((Score){.song = &(TwSong){events, 7, 0.3}, .channels = ALL_MIDI_CHANNELS}, expected, 8, 300);
+}
+END_TEST
+
 // The zone has channels 2 and 3 as members, and channel 4 lies outside it.
 START_TEST(the_channel_filter_keeps_a_zone_working)
 {
@@ -99,6 +111,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, what_a_song_leaves_down_is_released_at_its_end);
     tcase_add_test(tests, the_channel_filter_spares_single_notes_and_the_length);
     tcase_add_test(tests, a_note_ends_after_its_own_start_and_before_the_next);
+    tcase_add_test(tests, a_songs_note_off_spares_the_note_that_starts_with_it);
     tcase_add_test(tests, the_channel_filter_keeps_a_zone_working);
     tcase_add_test(tests, a_tuning_in_a_file_passes_any_channel_filter);
     suite_add_tcase(suite, tests);
