@@ -57,7 +57,7 @@ static const struct aiScene *explained(const struct aiScene *scene, const char *
         char reason[256];
         (void)snprintf(reason, sizeof reason, "%s", aiGetErrorString());
         tw_make_printable(reason, ' ');
-        tw_explain(error, "\"%s\" cannot be read as a 3-D model: %s", path,
+        tw_explain(error, "\"%s\" cannot be read as a 3-D model: %s; export it again, as OBJ or glTF", path,
                    strstr(reason, "bad_alloc") ? "it is damaged, or needs too much memory" : reason);
     }
     return scene;

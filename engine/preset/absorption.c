@@ -6,7 +6,6 @@
 #include <string.h>
 
 static const char *const BOX_WALLS[TW_BOX_WALLS] = {"x0", "x1", "y0", "y1", "z0", "z1"};
-static const char SEPARATORS[] = " -_";
 
 // What a modeller adds to the name of a copy, as in "brick.001".
 static bool is_copy_number(const char *text)
@@ -14,17 +13,11 @@ static bool is_copy_number(const char *text)
     return text[0] == '.' && text[1] && !text[1 + strspn(text + 1, "0123456789")];
 }
 
-// Letter case, spaces, hyphens and underscores aside. `name` may also be a numbered copy of `known`.
+// `name` may also be a numbered copy of `known`.
 static bool resembles(const char *name, const char *known)
 {
-    for (;; name++, known++) {
-        name += strspn(name, SEPARATORS);
-        known += strspn(known, SEPARATORS);
-        if (!*known)
-            return !*name || is_copy_number(name);
-        if (!tw_same_letter(*name, *known))
-            return false;
-    }
+    const char *rest = tw_after_name(name, known);
+    return rest && (!*rest || is_copy_number(rest));
 }
 
 // From the octave at `first` on, each is as the one before.

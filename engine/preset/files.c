@@ -37,8 +37,9 @@ bool tw_read_file_name(TwReader *reader, const TwNode *node, TwFile *file)
     else if (reader->shipped && node->mark.line > 0)  // A setting names the user's own file.
         file->path = tw_reader_print(reader, SHIPPED "%s", node->text);
     else
-        file->path = tw_reader_print(reader, "%s%s%.*s%s", from_here ? here : "", from_here ? "/" : "",
-                                     relative && slash ? (int)(slash + 1 - preset) : 0, preset, node->text);
+        file->path =
+            tw_reader_print(reader, "%s%s%.*s%s", from_here ? here : "", from_here ? "/" : "",
+                            relative && slash ? (int)(slash + 1 - preset) : 0, preset, node->spelling);
     return file->path != NULL;
 }
 

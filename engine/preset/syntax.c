@@ -105,6 +105,8 @@ static bool reject_syntax(TwReader *reader, const TwSource *source, const yaml_p
         return false;
     }
     const char *path = source->mark.path;
+    if (parser->error == YAML_READER_ERROR && source->n_bytes >= 4 && memcmp(source->text, "MThd", 4) == 0)
+        return TW_REJECT(reader, source->mark, "this is a MIDI file, where a preset is expected");
     if (parser->error == YAML_READER_ERROR)
         return TW_REJECT(
             reader, tw_source_mark(source, position_of_byte(source, parser, parser->problem_offset), path),

@@ -7,8 +7,8 @@
 
 #include <assert.h>
 
-const TwUnit tw_length_units[] = {
-    {"m", 1}, {"cm", 1e-2L}, {"mm", 1e-3L}, {"um", 1e-6L}, {"in", 0.0254L}, {"ft", 0.3048L}, {0}};
+const TwUnit tw_length_units[] = {{"m", 1},      {"cm", 1e-2L},   {"mm", 1e-3L},   {"um", 1e-6L},
+                                  {"µm", 1e-6L}, {"in", 0.0254L}, {"ft", 0.3048L}, {0}};
 static const TwUnit seconds[] = {{"s", 1}, {"ms", 1e-3L}, {0}};
 static const TwUnit hertz[] = {{"Hz", 1}, {"kHz", 1e3L}, {0}};
 static const TwUnit decibels[] = {{"dB", 1}, {0}};
@@ -19,7 +19,8 @@ static const TwUnit masses[] = {{"kg", 1}, {"g", 1e-3L}, {0}};
 static const TwUnit forces[] = {{"N", 1}, {"kN", 1e3L}, {0}};
 static const TwUnit stiffnesses[] = {{"N/m", 1}, {"kN/m", 1e3L}, {"N/mm", 1e3L}, {0}};
 static const TwUnit pressures[] = {{"Pa", 1}, {"kPa", 1e3L}, {"MPa", 1e6L}, {"GPa", 1e9L}, {0}};
-static const TwUnit densities[] = {{"kg/m^3", 1}, {"kg/m3", 1}, {"g/cm^3", 1e3L}, {"g/cm3", 1e3L}, {0}};
+static const TwUnit densities[] = {{"kg/m^3", 1},   {"kg/m3", 1},    {"kg/m³", 1}, {"g/cm^3", 1e3L},
+                                   {"g/cm3", 1e3L}, {"g/cm³", 1e3L}, {0}};
 static const TwUnit per_cent[] = {{"%", 1}, {0}};
 static const TwUnit celsius[] = {{"C", 1}, {"°C", 1}, {0}};
 

@@ -9,7 +9,7 @@ typedef struct Builder {
     const TwSource *source;
     yaml_document_t document;
     int depth;
-    bool in_json;  // Under a key in double quotes, where a program wrote the commas.
+    bool in_json;  // Every key on the way here is in double quotes.
 } Builder;
 
 TwNode *tw_node_find(const TwNode *map, const char *key)
@@ -38,13 +38,38 @@ bool tw_node_append(TwReader *reader, TwNode *parent, TwNode *entry)
     return true;
 }
 
+// What word processors and web pages put in, which is hard to see in a message. NULL if there is none.
+static const char *find_look_alike(const char *text)
+{
+    static const struct {
+        const char *sign, *name;
+    } look_alikes[] = {
+        {"\u2212", "a typographic minus in place of -"},
+        {"\u2013", "a dash in place of -"},
+        {"\u2018", "curly quotes in place of straight ones"},
+        {"\u201C", "curly quotes in place of straight ones"},
+        {"\u2026", "an ellipsis in place of two dots"},
+        {"\u200B", "an invisible space"},
+    };
+    for (size_t i = 0; i < sizeof look_alikes / sizeof *look_alikes; i++)
+        if (strstr(text, look_alikes[i].sign))
+            return look_alikes[i].name;
+    return NULL;
+}
+
 TwText tw_node_describe(const TwNode *node)
 {
     if (node->kind == TW_NODE_LIST)
         return (TwText){"a list"};
     if (node->kind == TW_NODE_MAP)
         return (TwText){"a map"};
-    return node->kind == TW_NODE_EMPTY ? (TwText){"nothing"} : tw_quote(node->text);
+    if (node->kind == TW_NODE_EMPTY)
+        return (TwText){"nothing"};
+    TwText text = tw_quote(node->text);
+    const char *look_alike = find_look_alike(node->text);
+    if (look_alike)
+        tw_text_add(&text, " (with %s)", look_alike);
+    return text;
 }
 
 bool tw_node_merge(TwReader *reader, TwNode *map, const TwNode *other)
@@ -80,12 +105,26 @@ static const char *plain_text(const yaml_node_t *yaml)
     return plain ? (const char *)yaml->data.scalar.value : NULL;
 }
 
+static bool only_comma_between(const yaml_node_t *before, const yaml_node_t *after)
+{
+    return after->start_mark.index == before->end_mark.index + 1;
+}
+
+static bool is_compact(Builder *builder, const yaml_node_t *list)
+{
+    const int *ids = list->data.sequence.items.start;
+    for (ptrdiff_t i = 1; i < list->data.sequence.items.top - ids; i++)
+        if (!only_comma_between(node_at(builder, ids[i - 1]), node_at(builder, ids[i])))
+            return false;
+    return true;
+}
+
 // Whether only a comma stands between a whole number and more digits.
 static bool splits_number(const yaml_node_t *before, const yaml_node_t *after)
 {
     const char *whole = plain_text(before);
     const char *fraction = plain_text(after);
-    if (!whole || !fraction || after->start_mark.index != before->end_mark.index + 1)
+    if (!whole || !fraction || !only_comma_between(before, after))
         return false;
     whole += whole[0] == '-' || whole[0] == '+';
     return whole[0] && !whole[strspn(whole, "0123456789")] && isdigit((unsigned char)fraction[0]) &&
@@ -137,16 +176,33 @@ static const char *copy_text(Builder *builder, const yaml_node_t *yaml, TwMark m
     return text;
 }
 
+// The scalar without the spaces at its ends, but with those inside as they are. One that runs over several
+// lines has only its `text`.
+static const char *copy_spelling(Builder *builder, const yaml_node_t *yaml, const char *text)
+{
+    const char *start = (const char *)yaml->data.scalar.value;
+    while (space_length(start) > 0)
+        start += space_length(start);
+    int length = 0;
+    for (const char *at = start; *at; at += space_length(at) ? space_length(at) : 1)
+        if (space_length(at) == 0)
+            length = (int)(at + 1 - start);
+    if (strcspn(start, "\t\r\n") < (size_t)length || strlen(text) == (size_t)length)
+        return text;
+    return tw_reader_print(builder->reader, "%.*s", length, start);
+}
+
 static bool fill_scalar(Builder *builder, const yaml_node_t *yaml, TwNode *node)
 {
     node->text = copy_text(builder, yaml, node->mark);
+    node->spelling = node->text ? copy_spelling(builder, yaml, node->text) : NULL;
     const char *plain = plain_text(yaml);
     node->kind = TW_NODE_TEXT;
     if (plain && !plain[0])
         node->kind = TW_NODE_EMPTY;
     else if (plain && (strcasecmp(plain, "null") == 0 || strcmp(plain, "~") == 0))
         node->kind = TW_NODE_NULL;
-    return node->text != NULL;
+    return node->spelling != NULL;
 }
 
 static const char *copy_key(Builder *builder, const yaml_node_t *yaml, TwMark mark)
@@ -154,8 +210,7 @@ static const char *copy_key(Builder *builder, const yaml_node_t *yaml, TwMark ma
     TwError *error = builder->reader->error;
     if (yaml->type != YAML_SCALAR_NODE || yaml->data.scalar.length > TW_MAX_KEY_BYTES)
         tw_explain_at(error, mark, "a key must be a name of at most %d bytes", TW_MAX_KEY_BYTES);
-    else if (space_length((const char *)yaml->data.scalar.value) >
-             1)  // It is not in the map that it seems to be.
+    else if (space_length((const char *)yaml->data.scalar.value) > 1)  // It only looks indented.
         tw_explain_at(error, mark, "a no-break space does not indent; use plain spaces");
     else
         return copy_text(builder, yaml, mark);
@@ -168,13 +223,14 @@ static TwNode *build(Builder *builder, const yaml_node_t *yaml, const char *path
 static bool fill_list(Builder *builder, const yaml_node_t *yaml, TwNode *list)
 {
     list->kind = TW_NODE_LIST;
+    const bool from_program = builder->in_json && is_compact(builder, yaml);
     const yaml_node_t *previous = NULL;
     for (const int *id = yaml->data.sequence.items.start; id < yaml->data.sequence.items.top; id++) {
         const yaml_node_t *item = node_at(builder, *id);
         TwNode *entry = build(builder, item, list->mark.path);
         if (!entry || !tw_node_append(builder->reader, list, entry))
             return false;
-        entry->splits_number = previous && !builder->in_json && splits_number(previous, item);
+        entry->splits_number = previous && !from_program && splits_number(previous, item);
         previous = item;
     }
     return true;
@@ -196,8 +252,11 @@ static TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *
         tw_explain_at(builder->reader->error, mark, "duplicate key%s; give each key once", where.chars);
         return NULL;
     }
-    builder->in_json = yaml_key->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    const bool was_in_json = builder->in_json;
+    builder->in_json = (was_in_json || builder->depth == 1) &&
+                       yaml_key->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     TwNode *entry = build(builder, node_at(builder, pair->value), mark.path);
+    builder->in_json = was_in_json;
     if (!entry || !tw_node_append(builder->reader, map, entry))
         return NULL;
     entry->key = key;

@@ -20,7 +20,8 @@ typedef enum TwNodeKind {
 
 typedef struct TwNode {
     TwNodeKind kind;
-    const char *text;  // Never NULL.
+    const char *text;      // Never NULL. Each run of spaces, of any kind, is one plain space.
+    const char *spelling;  // A scalar with its own spaces, as a file's name needs them.
     TwMark mark;
     const char *key;  // In a map.
     TwMark key_mark;

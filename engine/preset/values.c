@@ -124,11 +124,25 @@ static bool read_keys(TwReader *reader, const TwField *field, const TwNode *node
     return true;
 }
 
+const char *tw_after_name(const char *text, const char *name)
+{
+    static const char separators[] = " -_";
+    for (;; text++, name++) {
+        text += strspn(text, separators);
+        name += strspn(name, separators);
+        if (!*name)
+            return text;
+        if (!tw_same_letter(*text, *name))
+            return NULL;
+    }
+}
+
 static const TwNamedMaterial *find_material(TwHint *name)
 {
     const char *spelling = strcasecmp(name->written, "aluminum") == 0 ? "aluminium" : name->written;
     for (const TwNamedMaterial *material = tw_materials; material->name; material++) {
-        if (strcasecmp(material->name, spelling) == 0)
+        const char *rest = tw_after_name(spelling, material->name);
+        if (rest && !*rest)
             return material;
         tw_hint_add(name, material->name);
     }

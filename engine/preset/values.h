@@ -36,6 +36,10 @@ bool tw_read_vector(TwReader *reader, const TwField *field, const TwNode *node, 
 bool tw_read_value(TwReader *reader, const TwField *field, const TwNode *node, const TwBodySpec *body,
                    void *part);
 
+// What follows a material's name at the start of the text, whatever its letter case, spaces, hyphens and
+// underscores. NULL if the text starts otherwise.
+const char *tw_after_name(const char *text, const char *name);
+
 // Refuses a key that is not among the fields for this type of `noun`.
 bool tw_reject_key(TwReader *reader, const TwField *fields, int type, const char *noun, const char *key,
                    TwMark mark);

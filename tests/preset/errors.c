@@ -57,6 +57,8 @@ static const struct {
     {PLATE("cells: [8, 65537]"), "1:40: bodies.b.cells", "from 1 to 65536"},
     {STRING("cells: 9.5"), "1:36: bodies.b.cells", "a whole number"},
     {STRING("per_note: maybe"), "1:39: bodies.b.per_note", "true, false"},
+    {STRING("detune: \u22123"), "1:37: bodies.b.detune", "a typographic minus"},
+    {STRING("material: \u201Csteel\u201D"), "1:39: bodies.b.material", "curly quotes"},
 
     // Lists and curves.
     {STRING("size: [1, 2]"), "1:35: bodies.b.size", "one number on a string"},
@@ -82,6 +84,9 @@ static const struct {
     {STRING("detune: [0,5]"), "1:38: bodies.b.detune", "decimal comma"},
     {STRING("detune: [-1,1]"), "1:38: bodies.b.detune", "write [-1, 1] for two, or [-1.1] for one"},
     {STRING("detune: [0, -1,5]"), "1:41: bodies.b.detune", "write -1, 5 for two, or -1.5 for one"},
+    {STRING("detune: {\"F#2\": [-1,5]}"), "1:46: bodies.b.detune.F#2", "decimal comma"},
+    {"{\"bodies\": {\"b\": {\"type\": \"string\", \"detune\": [-1,5, 1,5]}}}", "1:48: bodies.b.detune",
+     "decimal comma"},
     {CONTROL("set: {mix: [0,25, 4]}"), "2:28: controls.c.set.mix", "decimal comma"},
 
     // Controls.
@@ -155,6 +160,13 @@ START_TEST(a_name_like_no_other_gets_no_guess)
 }
 END_TEST
 
+START_TEST(a_song_in_place_of_the_preset_is_named)
+{
+    const TwError error = refused_bytes("MThd\0\0\0\6", 8, NULL);
+    expect_message(&error, "p.yaml: ", "a MIDI file");
+}
+END_TEST
+
 START_TEST(the_error_may_be_null_but_the_text_may_not)
 {
     TwPreset *preset = NULL;
@@ -172,6 +184,7 @@ Suite *test_suite(void)
     Suite *suite = plain_suite("preset errors", &tests);
     tcase_add_loop_test(tests, a_mistake_gets_its_place_and_cause, 0, COUNT(MISTAKES));
     tcase_add_test(tests, a_name_like_no_other_gets_no_guess);
+    tcase_add_test(tests, a_song_in_place_of_the_preset_is_named);
     tcase_add_test(tests, the_error_may_be_null_but_the_text_may_not);
     return suite;
 }
