@@ -7,7 +7,7 @@
 static TwStatus list_preset(const char *name, cJSON *list, TwError *error)
 {
     TwPreset *preset;
-    const TwStatus status = tw_preset_load(name, NULL, 0, &preset, error);
+    const TwStatus status = tw_preset_load_shipped(name, &preset, error);
     if (status)
         return status;
     if (list) {

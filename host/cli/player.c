@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_same_file(const char *a, const char *b)
 {
@@ -35,17 +36,24 @@ TwStatus protect_sources(const Options *options, TwError *error)
     return protect(&options->input, 1, options->output, error);
 }
 
-TwStatus protect_shapes(const Player *player, const char *output, TwError *error)
+// The JSON gives a file by its absolute path, and any other value is no file.
+static TwStatus protect_value(const cJSON *object, const char *key, const char *output, TwError *error)
 {
-    char *text = tw_preset_json(player->preset);
-    cJSON *preset = cJSON_Parse(text);
-    TwStatus status = preset ? TW_OK : TW_OUT_OF_MEMORY(error);
-    const cJSON *bodies = cJSON_GetObjectItem(preset, "bodies");
-    for (const cJSON *body = bodies ? bodies->child : NULL; body && !status; body = body->next) {
-        const char *shape = cJSON_GetStringValue(cJSON_GetObjectItem(body, "shape"));
-        status = protect(&shape, shape && *shape == '/', output, error);
-    }
-    cJSON_Delete(preset);
+    const char *path = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+    return protect(&path, path && *path == '/', output, error);
+}
+
+static TwStatus protect_named_files(const TwPreset *preset, const char *output, TwError *error)
+{
+    char *text = tw_preset_json(preset);
+    cJSON *json = cJSON_Parse(text);
+    TwStatus status = json ? protect_value(json, "tuning", output, error) : TW_OUT_OF_MEMORY(error);
+    if (!status)
+        status = protect_value(json, "tuning_map", output, error);
+    const cJSON *bodies = cJSON_GetObjectItem(json, "bodies");
+    for (const cJSON *body = bodies ? bodies->child : NULL; body && !status; body = body->next)
+        status = protect_value(body, "shape", output, error);
+    cJSON_Delete(json);
     free(text);
     return status;
 }
@@ -57,6 +65,8 @@ TwStatus player_load_quietly(Player *player, const char *source, const char *tex
         text ? tw_preset_parse(text, strlen(text), source, options->settings, options->n_settings,
                                &player->preset, error)
              : tw_preset_load(source, options->settings, options->n_settings, &player->preset, error);
+    if (!status && options->output && access(options->output, F_OK) == 0)
+        status = protect_named_files(player->preset, options->output, error);
     if (!status && !player->only_described && tw_rank_launched().count <= 1)
         status = tw_preset_check_memory(player->preset, options->rate, &options->engine, error);
     if (!status)

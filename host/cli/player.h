@@ -19,10 +19,8 @@ typedef struct Player {
 // Refuses an output file that the command also reads.
 TwStatus protect_sources(const Options *options, TwError *error);
 
-// The same for the files that a loaded preset names.
-TwStatus protect_shapes(const Player *player, const char *output, TwError *error);
-
-// Reads a preset, from `text` if that is not NULL, applies --set and tunes it for --rate.
+// Reads a preset, from `text` if that is not NULL, applies --set and tunes it for --rate. It is refused
+// if it names the output file.
 TwStatus player_load(Player *player, const char *source, const char *text, const Options *options,
                      TwError *error);
 

@@ -95,6 +95,8 @@ static void say_warnings(const Render *render)
     const Player *player = &render->player;
     player_say_losses(player);
     player_say_empty_song(player, render->song_path, render->options);
+    if (player->input.kind == INPUT_FILE && player->input.n_frames == 0)
+        say("%s holds no sound; its recording may not have been finished", render->options->input);
     if (player->input.kind == INPUT_IMPULSE)
         say("no key sounds and there is no --input, so this is the response to an impulse");
     if (render->result.ending == RENDER_TAIL_CUT)

@@ -36,6 +36,37 @@ START_TEST(odd_bytes_in_paths_stay_text)
 }
 END_TEST
 
+// macOS puts a narrow no-break space in the names of screenshots.
+START_TEST(a_files_name_keeps_its_spaces)
+{
+    write_text("at  9\u202FAM.scl", "Octaves\n1\n2\n");
+    write_text("a.yaml", "tuning: 'at  9\u202FAM.scl '\nbodies: {a: {type: string}}");
+    ASSERT_CONTAINS(succeed("info a.yaml --json").out, "/at  9\u202FAM.scl\"");
+}
+END_TEST
+
+START_TEST(a_scale_is_not_written_over)
+{
+    write_text("just", "Octaves\n1\n2\n");
+    assert_refused(program_wait(program_start("render wire.yaml --set tuning=just -o just", NULL)), 1,
+                   "the same file");
+}
+END_TEST
+
+START_TEST(a_file_with_a_shipped_name_stays_out_of_the_list)
+{
+    write_text("piano", "description: Mine\nbodies: {a: {type: string}}");
+    ck_assert_ptr_null(strstr(succeed("list presets").out, "Mine"));
+}
+END_TEST
+
+START_TEST(an_input_without_frames_gets_a_message)
+{
+    write_sound("in.wav", FLOAT_WAV, new_sound(44100, 1, 0));
+    ASSERT_CONTAINS(succeed("render echo.yaml --input in.wav -o out.wav").err, "in.wav holds no sound");
+}
+END_TEST
+
 START_TEST(a_name_is_kept_as_it_is_written)
 {
     static const char name[] = "\"}, \\n %s%n \u00E9\u6728\U0001F941";
@@ -113,6 +144,10 @@ Suite *test_suite(void)
     Suite *suite = suite_create("input");
     TCase *tests = program_case(suite, "input");
     tcase_add_test(tests, odd_bytes_in_paths_stay_text);
+    tcase_add_test(tests, a_files_name_keeps_its_spaces);
+    tcase_add_test(tests, a_scale_is_not_written_over);
+    tcase_add_test(tests, a_file_with_a_shipped_name_stays_out_of_the_list);
+    tcase_add_test(tests, an_input_without_frames_gets_a_message);
     tcase_add_test(tests, a_name_is_kept_as_it_is_written);
     tcase_add_test(tests, input_of_any_level_gives_finite_sound);
     tcase_add_loop_test(tests, too_much_is_refused_within_a_gigabyte, 0, COUNT(TOO_MUCH));

@@ -38,8 +38,6 @@ static TwStatus prepare(Viewing *viewing, TwError *error)
     if (!status)
         status = player_load(&viewing->player, options->arguments[0], NULL, options, error);
     if (!status)
-        status = protect_shapes(&viewing->player, options->output, error);
-    if (!status)
         status = player_cue_something(&viewing->player, viewing->song_path, options, error);
     return status ? status : choose_subject(&viewing->player, options->body, &viewing->subject, error);
 }
