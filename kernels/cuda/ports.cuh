@@ -3,8 +3,7 @@
 // Registers cannot be indexed, so each quad that lies under a port gets a slot in a *patch* in shared memory.
 // There is a patch for each frame of a chunk. Before the chunk, the team fills them with the drives' kicks;
 // at each step a thread swaps its kicks for its velocities; after the chunk, the team sums the taps. Only a
-// mallet needs barriers within a step, among the warps that it touches. Sums have a fixed order, whichever
-// tile makes them.
+// mallet needs barriers within a step. Sums have a fixed order, whichever tile makes them.
 #pragma once
 
 #include "kernels/cuda/tile.cuh"
@@ -71,11 +70,10 @@ struct Ports {
     unsigned touched = 0;    // This thread's quads that have slots, which follow each other.
     unsigned first_run = 0;  // The first of them that are neighbours,
     int zeroth_slot = 0;     // and where those would put quad 0.
-    int n_strikers = 0;      // Threads in the warps under flying mallets; 0 if this is not one of them.
-    bool busy = false;       // Some lane of this warp has a slot, or it is one of those.
-    bool leads = false;      // This is the first such warp.
+    bool busy = false;       // Some lane of this warp has a slot, or a mallet flies.
+    bool leads = false;      // This is the first warp.
     // The rest are the same in the whole team.
-    bool driven = false, tapped = false;
+    bool driven = false, tapped = false, struck = false;
     int stride = 0;       // From one frame's patch to the next.
     int depth = INT_MAX;  // Frames in a chunk.
 
@@ -116,15 +114,6 @@ struct Ports {
                    << (port.reads_moment ? T::QUADS : 0);
     }
 
-    // Every warp of a sheet reads its mallets' forces.
-    __device__ __forceinline__ unsigned warps_under(const TwPort &port) const
-    {
-        if (!T::BLOCK || visit.mesh.recoils)
-            return (1U << T::N_WARPS) - 1;
-        const int y = port.y - visit.tile.top;
-        return (2U << (y + port.height - 1) / T::ROWS) - (1U << y / T::ROWS);
-    }
-
     __device__ __forceinline__ Flight flight_of(const TwPort &port, const TwContact &contact,
                                                 TwMalletState state) const
     {
@@ -141,10 +130,8 @@ struct Ports {
                 state};
     }
 
-    // Returns the warps under those that fly.
-    __device__ __forceinline__ unsigned launch_mallets()
+    __device__ __forceinline__ void launch_mallets()
     {
-        unsigned strikers = 0;
         for (int i = 0; i < visit.span.n_strikes; i++) {
             const TwStrike &strike = global(visit.strikes)[i];
             const TwPort &port = global(visit.mesh.ports)[strike.port];
@@ -157,10 +144,9 @@ struct Ports {
                 team().flights[i] = flight_of(port, strike.contact, state);
             if (!tw_mallet_caught(state)) {
                 touch(port);
-                strikers |= warps_under(port);
+                struck = true;
             }
         }
-        return strikers;
     }
 
     __device__ __forceinline__ bool concerns(int index) const
@@ -208,14 +194,14 @@ struct Ports {
 
     __device__ __forceinline__ explicit Ports(const Visit &of) : visit(of)
     {
-        const unsigned strikers = launch_mallets(), warp = 1U << T::warp();
+        launch_mallets();
         find_signals();
-        if (driven || strikers || tapped)
+        if (driven || struck || tapped)
             deal_slots();
         // The votes show the compiler that a warp's lanes agree.
-        n_strikers = __any_sync(ALL_LANES, strikers & warp) ? LANES * __popc(strikers) : 0;
-        busy = __any_sync(ALL_LANES, touched) || n_strikers > 0;
-        leads = __any_sync(ALL_LANES, (strikers & -strikers) == warp);
+        struck = __any_sync(ALL_LANES, struck);
+        busy = __any_sync(ALL_LANES, touched) || struck;
+        leads = __any_sync(ALL_LANES, T::warp() == 0);
     }
 
     __device__ __forceinline__ void store_mallets() const
@@ -349,27 +335,18 @@ struct Ports {
         __syncwarp();
     }
 
-    __device__ __forceinline__ void sync_strikers() const
-    {
-        if (T::BLOCK)
-            __barrier_sync_count(1, n_strikers);
-        else
-            __syncwarp();
-    }
-
     // One warp takes all mallets, as two may share a quad.
     __device__ __forceinline__ void strike(float4 *patch)
     {
         const int n_strikes = visit.span.n_strikes;
         Flight *flights = team().flights;
-        sync_strikers();
+        T::sync();
 #pragma unroll 1
         for (int i = 0; leads && i < n_strikes; i++)
             if (!tw_mallet_caught(flights[i].state))
                 strike_once(flights[i], patch);
-        sync_strikers();
-        if (!__any_sync(ALL_LANES, !tw_mallet_caught(flights[tw_min(lane_index(), n_strikes - 1)].state)))
-            n_strikers = 0;
+        T::sync();
+        struck = __any_sync(ALL_LANES, !tw_mallet_caught(flights[tw_min(lane_index(), n_strikes - 1)].state));
     }
 
     // After a step: its kicks, then its mallets. The patch is left holding what the taps read.
@@ -385,7 +362,7 @@ struct Ports {
         if (touched)
             each_slot(velocity, moment, patch,
                       [](const float *points, float4 &slot) { slot = get_quad(points); });
-        if (n_strikers == 0)
+        if (!struck)
             return;
         strike(patch);
         if (touched)
