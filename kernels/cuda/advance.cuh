@@ -184,8 +184,14 @@ static __device__ __forceinline__ void advance_surface(const Visit &visit)
 {
     if (visit.mesh.tiling == QUARTER)
         advance<SOLID, QUARTER, false>(visit);
+    else if (visit.mesh.tiling == THREE_EIGHTHS)
+        advance<SOLID, THREE_EIGHTHS, false>(visit);
     else if (visit.mesh.tiling == HALF)
         advance<SOLID, HALF, false>(visit);
+    else if (visit.mesh.tiling == THREE_QUARTERS && visit.common_pattern != TW_NONE)
+        advance<SOLID, THREE_QUARTERS, true>(visit);
+    else if (visit.mesh.tiling == THREE_QUARTERS)
+        advance<SOLID, THREE_QUARTERS, false>(visit);
     else if (visit.common_pattern != TW_NONE && visit.next_is_common)
         advance_tile<Tile<SOLID, SQUARE, true>, SQUARE, true>(visit);
     else if (visit.common_pattern != TW_NONE)
@@ -194,11 +200,13 @@ static __device__ __forceinline__ void advance_surface(const Visit &visit)
         advance<SOLID, SQUARE, false>(visit);
 }
 
-// By a block. A square tile would not fit the registers.
+// By a block. A taller tile would not fit the registers.
 static __device__ __forceinline__ void advance_sheet(const Visit &visit)
 {
     if (visit.mesh.tiling == QUARTER)
         advance<TW_SOLID_SHEET, QUARTER, false>(visit);
+    else if (visit.mesh.tiling == THREE_EIGHTHS)
+        advance<TW_SOLID_SHEET, THREE_EIGHTHS, false>(visit);
     else
         advance<TW_SOLID_SHEET, HALF, false>(visit);
 }

@@ -48,8 +48,8 @@ static Mesh cut_as(const TwGrid &grid, Tiling tiling, TwHalo halo)
     return mesh;
 }
 
-// Only a square tile can have more quads under ports than it has patches for.
-static bool may_crowd_a_square(const TwGrid &grid)
+// Only a tile above HALF can have more quads under ports than it has patches for.
+static bool may_crowd_a_tile(const TwGrid &grid)
 {
     std::set<std::pair<int, int>> quads;
     for (int p = 0; p < tw_count_ports(&grid) && !grid.anchors; p++) {
@@ -60,12 +60,12 @@ static bool may_crowd_a_square(const TwGrid &grid)
     return quads.size() >= BLOCK_PATCH_QUADS;
 }
 
-// A square tile of a sheet would not fit the registers.
+// Such a tile of a sheet would not fit the registers.
 static Range tilings_for(const TwGrid &grid)
 {
     if (grid.solid == TW_SOLID_STRING)
         return {SHORT_STRING, LONG_STRING + 1};
-    return {QUARTER, grid.solid == TW_SOLID_SHEET || may_crowd_a_square(grid) ? SQUARE : SQUARE + 1};
+    return {QUARTER, 1 + (grid.solid == TW_SOLID_SHEET || may_crowd_a_tile(grid) ? HALF : SQUARE)};
 }
 
 static int count_waves(const Mesh &mesh, Allowance allowance)

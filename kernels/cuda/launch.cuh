@@ -40,13 +40,16 @@ enum {
     THREADS = LANES * WARPS,
 };
 
-// The tile that carries a grid. A string's belongs to a warp, and a surface's to a block.
+// The tile that carries a grid. A string's belongs to a warp, and a surface's to a block. A step costs as
+// much as its tile's area, so no surface's tile is more than half as high again as the one before.
 enum Tiling {
     SHORT_STRING,
     MIDDLE_STRING,
     LONG_STRING,
     QUARTER,
+    THREE_EIGHTHS,
     HALF,
+    THREE_QUARTERS,
     SQUARE,
 };
 
@@ -57,7 +60,8 @@ TW_INLINE constexpr int tile_width(Tiling tiling)
 
 TW_INLINE constexpr int tile_height(Tiling tiling)
 {
-    return tiling < QUARTER ? 1 : TW_BLOCK_POINTS >> (SQUARE - tiling);
+    const int rung = tiling - QUARTER;  // Two, three, four, six and eight eighths.
+    return rung < 0 ? 1 : TW_BLOCK_POINTS / 8 * (2 + rung % 2) << rung / 2;
 }
 
 // Room in shared memory for the fours of points that lie under a tile's ports. A string's always fit.

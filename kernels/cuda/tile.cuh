@@ -118,7 +118,7 @@ static __device__ __forceinline__ float opaque(float value)
     return value;
 }
 
-// With COMMON, every row has the same coefficients or is blank. Otherwise a square tile has no registers for
+// With COMMON, every row has the same coefficients or is blank. Otherwise a tall tile has no registers for
 // them, and reads each row's from the cache at each step.
 template <TwSolid SOLID, Tiling TILING, bool COMMON>
 struct Tile {
@@ -126,7 +126,7 @@ struct Tile {
     static constexpr int COLUMNS = T::COLUMNS, ROWS = T::ROWS;
 
     float moment[ROWS * COLUMNS], velocity[ROWS * COLUMNS];
-    static constexpr int KEPT_ROWS = COMMON ? 1 : TILING < SQUARE ? ROWS : 0;
+    static constexpr int KEPT_ROWS = COMMON ? 1 : TILING <= HALF ? ROWS : 0;
     float kept[2][KEPT_ROWS > 0 ? KEPT_ROWS *COLUMNS : 1];  // Mobility and edge.
     unsigned live_rows;
     const float4 *coefficients[2];  // The same, at this lane's first column,
@@ -228,7 +228,7 @@ struct Tile {
         neighbours.give_rims(turn ^= 1, get_quad(first.at), get_quad(row_of(value, ROWS - 1).at));
         Row here = first, along, north, first_along, first_south;
         // The assembler moves nothing across a shuffle, so those of several rows go together.
-        constexpr int BATCH = ROWS < 4 ? ROWS : 4;
+        constexpr int BATCH = ROWS % 4 ? ROWS / 2 : 4;
         float2 sides[ROWS];
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {

@@ -81,7 +81,36 @@ START_TEST(tiles_that_stay_and_tiles_that_stream_agree)
 }
 END_TEST
 
-// They cover more of it than a square tile has patches for.
+static const int TILE_HEIGHTS[] = {32, 48, 64, 96, 128};
+
+// Between them, these have rows that are all alike and rows that differ.
+static const char *const SURFACES[] = {
+    "type: membrane, wave_speed: 16",
+    "type: membrane, wave_speed: 16, shape: circle",
+    "type: plate, thickness: 0.005 mm",
+    "type: plate, thickness: 0.005 mm, edges: clamped",
+    "type: plate, thickness: 0.005 mm, edges: free",
+};
+
+// Each height has code of its own. A body with several voices is not cut while it fits one tile.
+START_TEST(surfaces_that_just_fill_each_tile_follow_the_reference)
+{
+    const int cells = TILE_HEIGHTS[_i] - 2;
+    for (size_t i = 0; i < sizeof SURFACES / sizeof *SURFACES; i++) {
+        char name[96], preset[512];
+        snprintf(name, sizeof name, "%d cells, %s", cells, SURFACES[i]);
+        snprintf(preset, sizeof preset,
+                 "voices: 2\n"
+                 "bodies: {it: {%s, per_note: true, cells: %d, size: %d mm, decay: 2, decay_high: 0.5}}\n"
+                 "exciters: {e: {type: mallet, mass: 0.01 g, hardness: 0}}\n"
+                 "pickups: {a: {at: [0.5, 0.05]}, b: {at: [0.4, 0.95]}}\n",
+                 SURFACES[i], cells, 3 * (cells + 1));
+        expect_reference(&(Case){name, 8000, ONE_NOTE, true, preset}, 0.2, on_the_gpu);
+    }
+}
+END_TEST
+
+// They cover more of it than a tall tile has patches for.
 START_TEST(a_membrane_may_be_covered_with_pickups)
 {
     char preset[4096] = "bodies: {it: {type: membrane, size: 0.18, cells: 126, wave_speed: 7, decay: 2}}\n"
@@ -192,6 +221,8 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("presets");
     tcase_add_test(tests, the_grand_piano_follows_the_reference);
     tcase_add_loop_test(tests, tiles_that_stay_and_tiles_that_stream_agree, 0, sizeof large / sizeof *large);
+    tcase_add_loop_test(tests, surfaces_that_just_fill_each_tile_follow_the_reference, 0,
+                        sizeof TILE_HEIGHTS / sizeof *TILE_HEIGHTS);
     tcase_add_test(tests, a_membrane_may_be_covered_with_pickups);
     tcase_add_test(tests, a_buffer_is_one_launch_and_silence_is_none);
     suite_add_tcase(suite, tests);
