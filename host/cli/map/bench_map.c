@@ -9,6 +9,10 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+    MOST_TRIES = 8
+};
+
 static TwStatus check_part(const char *name, TwError *error)
 {
     Nearest nearest = nearest_to(name);
@@ -68,13 +72,13 @@ static bool looks_wrong(const Map *map, const Place *place)
     return behind_best(map, place) > MOST_BEHIND_BEST;
 }
 
-// Another process can only make a time longer, so what looks wrong gets a second chance.
+// Another process can only make a time longer, so what looks wrong is timed again.
 static TwStatus survey(Map *map, TwError *error)
 {
     TwStatus status = TW_OK;
     for (Place *place = map->places; !status && place < map->places + map->n_places; place++) {
         status = map_time(map, place, error);
-        if (!status && looks_wrong(map, place))
+        for (int tries = 1; !status && tries < MOST_TRIES && looks_wrong(map, place); tries++)
             status = map_time(map, place, error);
         if (!status && !map->options->json)
             print_place(map, place);

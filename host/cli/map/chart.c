@@ -63,8 +63,12 @@ static void draw_ladder(cairo_t *paper, const Map *map, const Place *first, cons
     const Box plot = panel->plot;
     const double real_time = y_of(panel, block_period_us(1, map->options->rate));
     const Specimen *specimen = &first->specimen;
-    paper_text(paper, plot.x, plot.y - 14, AT_LEFT, HEADING, "%s %s", specimen->voices > 0 ? "Many" : "One",
-               specimen->name);
+    if (specimen->voices > 1)
+        paper_text(paper, plot.x, plot.y - 14, AT_LEFT, HEADING, "%d ever larger %s", specimen->voices,
+                   specimen->name);
+    else
+        paper_text(paper, plot.x, plot.y - 14, AT_LEFT, HEADING, "%s %s",
+                   specimen->voices > 0 ? "Many" : "One", specimen->name);
     draw_axis(paper, plot, BOTTOM, panel->cells);
     draw_axis(paper, plot, LEFT, panel->time);
     paper_rule(paper, plot.x, real_time, plot.x + plot.width - 1, real_time);

@@ -28,7 +28,7 @@ static Growth growth(const Place *from, const Place *to, Way way, Quantity quant
 Growth rung_growth(const Map *map, const Place *place, Way way)
 {
     if (place == map->places || place[-1].part != place->part || !place->on_ladder ||
-        place->specimen.voices > 0)
+        place->specimen.voices != place[-1].specimen.voices)
         return (Growth){0};
     return growth(place - 1, place, way, STEP_TIME);
 }

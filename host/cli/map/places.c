@@ -136,6 +136,7 @@ static const Part PARTS[] = {
     {"room", lay_sizes, {"room", ROOM("0.1"), .cells = {10, 10, 10}}, 400, 160},
     {"strings", lay_voices, {"strings", STRING, {100}, .voices = 1}, 2048, 2048},
     {"membranes", lay_voices, {"membranes", MEMBRANE(""), {126, 126}, .voices = 1}, 2048, 256},
+    {"chorus", lay_sizes, {"membranes", MEMBRANE(""), {10, 10}, .voices = 128}, 400, 200},
     {.name = "blocks", lay_blocks},
     {.name = "presets", lay_presets},
 };
