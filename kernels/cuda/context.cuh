@@ -1,5 +1,6 @@
 // A host may use CUDA itself. Every way into the module that enters a device begins with one of these, which
-// gives the thread its context back at the end of the scope.
+// gives the thread its context back at the end of the scope. One that had none is left with none, or the
+// host's runtime would take the device that was entered for its own choice.
 #pragma once
 
 #include <dlfcn.h>
@@ -18,7 +19,7 @@ class KeptContext
     ~KeptContext()
     {
         static const auto set = driver_call<int (*)(void *)>("cuCtxSetCurrent");
-        if (set && context)
+        if (set)
             set(context);
     }
 

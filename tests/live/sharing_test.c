@@ -47,6 +47,7 @@ static void find_call(void *driver, const char *name, void *call)
     memcpy(call, &found, sizeof found);
 }
 
+// Loops: it has none, and it has one.
 START_TEST(a_hosts_own_context_stays_current)
 {
     int (*init)(unsigned), (*create)(void **, unsigned, int), (*get_current)(void **), (*destroy)(void *);
@@ -55,14 +56,16 @@ START_TEST(a_hosts_own_context_stays_current)
     find_call(driver, "cuCtxCreate_v2", (void *)&create);
     find_call(driver, "cuCtxGetCurrent", (void *)&get_current);
     find_call(driver, "cuCtxDestroy_v2", (void *)&destroy);
-    ck_assert(init(0) == 0 && create(&own, 0, 0) == 0);
+    ck_assert(init(0) == 0 && (_i == 0 || create(&own, 0, 0) == 0));
     const Take take = take_of(0);
     Sound sound = rig_render(&take);
     Player player = player_new(take, on_gpu);
     ck_assert_int_eq(player_call(&player, FRAMES), TW_OK);
     player_free(&player);
     sound_free(&sound);
-    ck_assert(get_current(&current) == 0 && destroy(own) == 0);
+    TwSyncReport report;
+    ck_assert_int_eq(tw_time_sync_ways(1, &report, NULL), TW_OK);
+    ck_assert(get_current(&current) == 0 && (!own || destroy(own) == 0));
     ck_assert_ptr_eq(current, own);
 }
 END_TEST
@@ -210,7 +213,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, engines_sound_as_they_do_alone_while_others_come_and_go, 0, 2);
     tcase_add_test(tests, a_render_takes_short_turns_only_while_another_engine_plays);
     if (dlopen("libcuda.so.1", RTLD_LAZY))
-        tcase_add_test(tests, a_hosts_own_context_stays_current);
+        tcase_add_loop_test(tests, a_hosts_own_context_stays_current, 0, 2);
     tcase_add_test(tests, the_process_may_exit_while_engines_play);
     suite_add_tcase(suite, tests);
     return suite;

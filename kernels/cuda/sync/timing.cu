@@ -28,7 +28,10 @@ static cudaError_t record_graph(Stopwatch &watch)
     const cudaError_t ended = cudaStreamEndCapture(watch.stream, &watch.graph);
     TRY(launched);
     TRY(ended);
-    return cudaGraphInstantiateWithFlags(&watch.replay, watch.graph, 0);
+    cudaGraphExec_t replay = nullptr;
+    TRY(cudaGraphInstantiateWithFlags(&replay, watch.graph, 0));
+    watch.replay = replay;
+    return cudaSuccess;
 }
 
 static cudaError_t prepare(Stopwatch &watch)
@@ -75,6 +78,7 @@ extern "C" __attribute__((visibility("default"))) bool TW_CUDA_SYNC_ENTRY(const 
                                                                           TwSyncRun *runs, int n_runs,
                                                                           TwFault *fault)
 {
+    const KeptContext kept;
     Stopwatch watch = {{}, problem, ordering, nullptr, nullptr, nullptr, nullptr, 0};
     cudaError_t error = guarded([&] { return prepare(watch); });
     for (int i = 0; i < n_runs && error == cudaSuccess && !watch.gave_up; i++)
