@@ -26,3 +26,6 @@ controls:
   position: {cc: 71, set: {exciters.mallet.at: [-0.2, 0.15]}}
   hardness: {cc: 74, set: {exciters.mallet.hardness: [0.4, 1.6]}}
   decay: {cc: 75, set: {bodies.head.decay: [0.15, 3]}}
+
+# It copies no real instrument. From C2 to C6 its partials measure 1 : 1.50 : 1.98, so the octave is about 20 cents
+# flat. Above C7 the grid is too coarse to keep those ratios.

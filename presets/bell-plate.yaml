@@ -24,3 +24,10 @@ controls:
   hardness: {cc: 74, set: {exciters.mallet.hardness: [0.1, 2]}}
   decay: {cc: 75, set: {bodies.plate.decay: [0.1, 2]}}
   damper: {cc: 72, set: {bodies.plate.release: [0.15, 6]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: a strong transient, then a nearly pure tone for tens of seconds (Lavan, Hogg and Wolfe, Acoustics of bell
+#   plates, https://newt.phys.unsw.edu.au/jw/bellplates.html).
+# Here: C4's centroid falls from 460 Hz to within 1% of the note in 1.5 s. Decays run from 25 s at C2 to 6 s at C7.
+# Differs: real ones are polygons with a handle.

@@ -21,3 +21,12 @@ pickups:
 controls:
   pressure: {cc: 74, set: {exciters.bow.pressure: [0.4, 2.5]}}
   speed: {cc: 2, set: {exciters.bow.speed: [0.25, 2]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: the spectrum is harmonic whatever the bar's modes. Neither it nor the pitch depends much on the bow's force
+#   or speed (the abstract of Essl and Cook, Measurements and efficient simulations of bowed bars, JASA, 2000).
+# Here: A4 has harmonics 1, 4, 9 and 14. Over 3.5 times the force or 4 times the speed, the pitch moves 2 cents and
+#   the centroid 1%. The attack is 0.23 s.
+# Differs: there is no noise of rosin. No recording was at hand, so the attack is unchecked; the bars are those of
+#   `vibraphone`.

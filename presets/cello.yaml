@@ -60,3 +60,14 @@ controls:
   speed: {cc: 2, set: {exciters.bow.speed: [0.25, 2]}}
   attack: {cc: 73, set: {exciters.bow.rise: [0.4, 8]}}
   release: {cc: 72, set: {bodies.string.release: [0.3, 5]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Levels in dB, by octaves from 125 Hz (with all below it) to 8 kHz, as a mean over 19 steady notes:
+#   [flcellogrl]       -7   -3  -10   -8  -12  -19  -32
+#   here               -5   -6   -6  -10  -15  -22  -34
+# Real: attacks of 90 to 900 ms.
+# Here: 56 ms at C3, with one slip a period on every key.
+# Differs: the players swell each note, which is left to the `attack` knob, as vibrato is to the pitch wheel. There
+#   is no noise of rosin, wolf note or open string in sympathy. The body is one flat plate without air, so single
+#   notes differ more than these means.

@@ -40,3 +40,10 @@ controls:
   force: {cc: 74, set: {exciters.stick.speed: [0.3, 1.5]}}
   weight: {cc: 73, set: {exciters.stick.mass: [0.15, 1.5]}}
   decay: {cc: 75, set: {bodies.disc.decay: [0.05, 2.5], bodies.disc.decay_high: [0.05, 2.5]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: a centroid of 2.9 to 7.0 kHz, and decays of 3.4 to 6 s at 2 kHz and 2.1 to 4.1 s at 8 kHz. Above 4 kHz the
+#   attack takes 46 to 99 ms [Hydrogen].
+# Here: 4.1 kHz; 5.9 and 3.5 s; 13 ms.
+# Differs: it has no dome, and the cascade is too quick for a blow that reaches the top octave.

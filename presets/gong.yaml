@@ -23,3 +23,10 @@ controls:
   hardness: {cc: 74, set: {exciters.beater.stiffness: [0.05, 20]}}
   force: {cc: 73, set: {exciters.beater.speed: [0.3, 1.3]}}
   decay: {cc: 75, set: {bodies.disc.decay: [0.05, 2], bodies.disc.decay_high: [0.05, 2]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: a tam-tam's centroid climbs from 290 Hz to 2.0 kHz in 0.6 s at fortissimo, and from 250 to 520 Hz at
+#   mezzo-piano. It decays in 18 s at 1 kHz and 4 s at 8 kHz [Philharmonia].
+# Here: from 390 Hz to 1.3 kHz at velocity 127, and from 150 to 520 Hz at 60; 11 and 5.5 s.
+# Differs: it is flat, without a rim, and the hardest blow blooms less.

@@ -74,3 +74,14 @@ controls:
       bodies.trichord.release: &looser [0.4, 6]
       bodies.bichord.release: *looser
       bodies.single.release: *looser
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: see piano.yaml.
+# Here, at C4: the tenth partial is 26 cents sharp; the note decays in 5.5 s, and in 11 s after 2 s; the centroid at
+#   velocity 80 is 340 Hz. Over a note's first two seconds, 87 of the 88 keys are within a cent. With the pedal down
+#   the other strings pull them too: 83 are, and the worst, G#5, is 1.4 cents sharp. The 19 top keys have no
+#   dampers.
+# Differs: as `piano` does, and the treble hammers are also faster than real ones. The board has an impedance of
+#   about 5,600 kg/s, against 1,000 published at 100 Hz. That keeps it in tune under the pedal, but leaves C2 with a
+#   single decay.

@@ -51,3 +51,13 @@ controls:
   hardness: {cc: 74, set: {exciters.nail.hardness: [0.3, 1.25]}}
   decay: {cc: 75, set: {bodies.string.decay: [0.15, 3]}}
   release: {cc: 72, set: {bodies.string.release: [0.4, 10]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Levels in dB, by octaves from 125 Hz (with all below it) to 8 kHz, as a mean over 8 notes:
+#   [Iowa]             -8   -3   -6  -15  -13  -20  -30
+#   here              -10   -5   -4  -11  -16  -23  -50
+# Real: E3 decays in 13 s, and in 1.3 s at 2 kHz. Its tenth partial is 7 cents sharp, and its attack 18 ms.
+# Here: 10 and 2.0 s; 5 cents; 15 ms.
+# Differs: there is no click of the nail at 8 kHz, and the body does not load the strings. The body is one flat
+#   plate without air, so single notes differ more than these means.

@@ -49,3 +49,15 @@ controls:
   hardness: {cc: 74, set: {exciters.finger.hardness: [0.2, 1.8]}}
   decay: {cc: 75, set: {bodies.string.decay: [0.1, 2]}}
   place: {cc: 71, set: {exciters.finger.at: [-0.05, 0.3]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Levels in dB, by octaves from 125 Hz (with all below it) to 8 kHz, as a mean over 6 notes:
+#   [Etherealwinds]   -22   -5   -4   -8  -13  -17  -26
+#   here               -7   -5   -5   -7  -17  -34  -57
+# Real: C5 decays in 4.5 s, and in 1.6 s at 2 kHz; its attack is 9 ms. Undamped strings put several close components
+#   in each partial (the abstract of Le Carrou, Gautier and Badeau, Acta Acustica 95, 2009).
+# Here: 2.6 and 1.3 s; 14 ms. The 22 naturals from C3 to C6 ring in sympathy.
+# Differs: there is no noise of the finger, and every key has a string of its own. It is a concert harp, and the one
+#   recorded is a smaller Celtic harp. The body is one flat plate without air, so single notes differ more than
+#   these means.

@@ -30,3 +30,10 @@ controls:
   weight: {cc: 73, set: {exciters.tip.mass: [0.3, 3]}}
   open: {cc: 75, set: {bodies.disc.decay: [0.1, 2], bodies.disc.decay_high: [0.1, 2]}}
   closed: {cc: 72, set: {bodies.disc.release: [0.4, 4]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: open, a centroid of 1.4 to 7.9 kHz and a decay of 1.5 to 4.1 s at 8 kHz; closed, 4.3 to 13.5 kHz and 0.21 to
+#   0.49 s [Hydrogen].
+# Here: open, 7.6 kHz and 2.4 s; closed, 7.8 kHz and 0.25 s.
+# Differs: it is one flat cymbal, so it does not sizzle against another, and its attack is 1 ms against 3 to 26.

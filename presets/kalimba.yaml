@@ -40,3 +40,12 @@ pickups:
 controls:
   hardness: {cc: 74, set: {exciters.thumb.hardness: [0.2, 1.4]}}
   decay: {cc: 75, set: {bodies.tine.decay: [0.1, 2]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: the second mode is at 5.3 to 6.7. At F#4 it starts 17 dB down and falls 72 dB/s, and the lowest 13 dB/s [1].
+# Here, at F#4: 5.94, at -15 dB; 61 and 14 dB/s.
+# Differs: there is no faint octave from the tine's sliding on its bridge.
+# [1] M. Holdaway, Kalimba Magic, on the overtones,
+#   http://www.kalimbamagic.com/tipoftheday/archives_friday/tip_fri_120806.php and their decay,
+#   http://www.kalimbamagic.com/tipoftheday/archives_friday/tip_fri_122206.php

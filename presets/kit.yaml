@@ -271,3 +271,33 @@ controls:
       exciters.congas.hardness: *hard
       pickups.film.gain: [-15, 5]
   snares: {cc: 71, set: {pickups.wires_left.gain: &wires [-30, 4], pickups.wires_right.gain: *wires}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# The pieces are cut down so that all can play at once. These figures are in the order of those in the file that is
+#   named, which has the real ones.
+# Snare (snare.yaml): 1.0 kHz, then 2.2 kHz; -11 dB and 0.33 s; 191 Hz. It is brighter, as the wires lie on the
+#   struck head.
+# Middle tom (tom.yaml): decays of 1.2 and 0.3 s; -27 dB. It has one head.
+# Hi-hat (hi-hat.yaml): 6.3 kHz; 1.6 s open and 0.25 s closed. It does not sizzle when half open.
+# Crash (cymbal.yaml): 4.6 kHz; 3.2 and 2.5 s. Its treble is there at once.
+# Ride (ride.yaml): 5.5 kHz; 5.4 and 3.1 s.
+# Bass drum: real ones have a centroid of 58 to 200 Hz, a decay of 0.2 to 1 s and a level of -18 to -40 dB at 4 kHz
+#   [Hydrogen]. Here: 85 Hz; 0.3 s; -27 dB. It has one head and no air, and the attack comes from a small plate.
+#
+# The rest were set against one recording each [Hydrogen, Philharmonia]. The cymbals' decays are at 4 kHz.
+#                   centroid, kHz  here  decay, s  here
+#   China cymbal              3.7   4.5       1.9   1.5
+#   Splash                    6.0   4.9       2.9   2.0
+#   Side stick                1.5   1.0      0.41  0.09
+#   Clap                      1.7   1.4      0.22  0.18
+#   Tambourine                6.0   6.1      0.59  0.40
+#   Cowbell                   0.6   1.1       1.5   0.9
+#   High agogo                3.4   1.7       0.8   0.7
+#   High bongo                0.4   0.5      0.22  0.25
+#   Cabasa                     10   5.8      0.19  0.20
+#   Claves                    2.3   3.0      0.15  0.20
+#   Wood block                1.1   2.3      0.07  0.09
+# Clap, tambourine and shakers are thin plates, not hands or beads. The guiro and vibraslap are darker and shorter
+#   than their recordings. Congas, timbales, triangle, whistles and cuica were not compared. The whistles are
+#   plucked, so they fade, and the cuica is struck, not rubbed.

@@ -38,3 +38,13 @@ controls:
   hardness: {cc: 74, set: {exciters.mallet.hardness: [0.4, 1.8]}}
   decay: {cc: 75, set: {bodies.bar.decay: [0.15, 2]}}
   resonators: {cc: 76, set: {links.mouth.gain: [-30, 4]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: modes at 1, 4, 10 and 20. Decay times fall as 1 / f, with a loss of 0.45%, which is 1.9, 0.47 and 0.19 s at
+#   C4. Tubes amplify only the lowest [1]. C4 has its centroid at 296 Hz [FluidR3].
+# Here, at C4: 1, 4.00 and 10.0, whose attacks are at 0, -14 and -38 dB, decaying in 1.7, 0.56 and 0.12 s; 288 Hz.
+# Differs: the fourth mode is near 16 or below, and the tubes take no energy from the bars.
+# [1] H. Hill, Exponential Time Decay Constants of Marimba Bars, on a Yamaha YM-5100A,
+#   https://fdocuments.net/document/exponential-time-decay-constants-of-marimba-bars-exponential-time-decay-constants.html
+#   and its slides, http://slideplayer.com/slide/3435574/

@@ -74,3 +74,7 @@ controls:
   release:
     cc: 72
     set: {bodies.wire.release: [0.4, 6], bodies.aftersound.release: [0.4, 6]}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# The instrument is that of piano.yaml, which has the figures. The room copies no real place.

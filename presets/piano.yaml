@@ -75,3 +75,13 @@ controls:
   release:
     cc: 72
     set: {bodies.wire.release: [0.4, 6], bodies.aftersound.release: [0.4, 6]}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real, at C4: the tenth partial is 26 to 32 cents sharp, and the note decays in 5 s at first and more slowly later.
+#   These are from Chabassier and Durufle (INRIA RT-0425) and Chaigne and Askenfelt (JASA 95, 1994), as public
+#   transcriptions give them, and from one public fit to recordings of a Yamaha C5, which scatters severalfold. The
+#   centroid at velocity 80 is 440 Hz [Salamander].
+# Here: 27 cents; 5.7 s, and 14 s after 2 s; 460 Hz. The slow decay is a string of its own.
+# Differs: the treble hammers are lighter than real ones, and the board is lossier than the published 2%. There are
+#   no longitudinal modes, and no thump of the action.

@@ -24,3 +24,11 @@ controls:
   mix: {cc: 91, set: {mix: [0, 2.5]}}
   decay: {cc: 75, set: {bodies.sheet.decay: [0.25, 3], bodies.sheet.decay_high: [0.25, 3]}}
   brightness: {cc: 74, set: {bodies.sheet.decay_high: [0.4, 2]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: an EMT 140 is about 2 m by 1 m by 0.5 mm, on springs (Mix, 1957 EMT Model 140 Plate Reverb,
+#   http://mixonline.com/TECnology-Hall-of-Fame/EMT-140-reverb-090106/). At its middle setting it decays in 3.0,
+#   2.6, 1.4 and 0.95 s at 250 Hz, 1, 4 and 8 kHz. Its centroid is 1.3 to 3.5 kHz, from dark to bright [Hopkins].
+# Here: 2.6, 2.3, 1.6 and 1.2 s; 2.2 kHz.
+# Differs: the sheet is supported, and has half as many modes.

@@ -69,3 +69,12 @@ controls:
   hardness: {cc: 74, set: {exciters.hammer.hardness: [0.6, 1.3]}}
   decay: {cc: 75, set: {bodies.wire.decay: [0.15, 3]}}
   release: {cc: 72, set: {bodies.wire.release: [0.4, 6]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: a buzzing E5 has nearly harmonic partials, with noise between them for about a second. Its centroid is 4.8
+#   kHz, and it decays in 2.1 s at 4 kHz and 1.3 s at 8 kHz [Berklee]. No recording of a tight bolt or of rubber was
+#   found.
+# Here, with a loose nut: the same for half a second; 1.2 kHz; 2.1 and 2.0 s.
+# Differs: a nut drains the low partials, which in the recording ring for 8 s, and does not radiate by itself. A
+#   bolt buzzes faintly too, which a tight one would not.

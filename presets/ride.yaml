@@ -28,3 +28,11 @@ pickups:
 controls:
   weight: {cc: 73, set: {exciters.tip.mass: [0.3, 3]}}
   decay: {cc: 75, set: {bodies.disc.decay: [0.05, 2], bodies.disc.decay_high: [0.05, 2]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: a centroid of 1.6 to 11 kHz, decays of 6.5 to 7.9 s at 2 kHz and 2.1 to 2.7 s at 8 kHz, and an attack of 1
+#   to 2 ms [Hydrogen].
+# Here: 5.5 kHz; 6.1 and 3.0 s; 2 ms.
+# Differs: it has no dome. The top octave rings for 2 s, against 1.6 s at most, as a plate's loss rises only in
+#   proportion to frequency.

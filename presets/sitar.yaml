@@ -52,3 +52,14 @@ controls:
   hardness: {cc: 74, set: {exciters.mizrab.hardness: [0.3, 1.15]}}
   decay: {cc: 75, set: {bodies.wire.decay: [0.1, 2]}}
   release: {cc: 72, set: {bodies.wire.release: [0.3, 8]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Levels of C4 in dB, by octaves from 125 Hz (with all below it) to 8 kHz:
+#   [FluidR3]         -38  -21   -4   -4  -10   -9  -19
+#   here              -20   -9  -12   -9   -7   -6   -7
+# Real: a centroid of 1.3 to 1.7 kHz on single notes [FluidR3], and about 4 kHz when strummed [Berklee]. There is
+#   very little inharmonicity, and there are 11 sympathetic strings (a JASA abstract, doi 10.1121/1.2019587).
+# Here: 1.6 kHz at F3 and 3.1 kHz at C4. The tenth partial of F3 is 4 cents sharp.
+# Differs: the bridge is one point of contact, so it is noisier and fades above C5. There are eight sympathetic
+#   strings and no drones, and the body is one flat plate without air.

@@ -44,3 +44,10 @@ controls:
   snares: {cc: 71, set: {pickups.left.gain: [-40, 4], pickups.right.gain: [-40, 4]}}
   hardness: {cc: 74, set: {exciters.stick.hardness: [0.4, 1.5]}}
   decay: {cc: 75, set: {bodies.batter.decay: [0.2, 3], bodies.bottom.decay: [0.2, 3]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: a centroid of 440 to 560 Hz, which is 1.2 to 1.8 kHz after 0.1 s. At 4 kHz, a level of -17 to -19 dB and a
+#   decay of 0.33 to 0.51 s. The lowest strong partial is at 184 or 245 Hz [Hydrogen].
+# Here: 590 Hz, then 1.6 kHz; -15 dB and 0.29 s; 180 Hz.
+# Differs: four wires touch at one place, and stop at 13 kHz. The shell is rigid, and there is no rim.

@@ -31,3 +31,11 @@ controls:
   position: {cc: 71, set: {exciters.mallet.at: [-0.05, 0.2]}}
   hardness: {cc: 74, set: {exciters.mallet.hardness: [0.2, 2]}}
   decay: {cc: 75, set: {bodies.head.decay: [0.05, 2]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: see timpani-in-air.yaml. D2 decays in 3.4 s, with an attack of 12 ms and a level of -20 dB at 1 kHz
+#   [FluidR3].
+# Here: D3 has modes at 1 : 1.49 : 1.96 : 2.39, which decay in 1.0, 1.8 and 2.8 s. D2: 2.9 s, 14 ms and -34 dB. Keys
+#   are 4 to 7 cents flat up to A3, and 16 at C4.
+# Differs: the small box of air shortens the note, and the coarse head has nothing above 2.3 kHz.

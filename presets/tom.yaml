@@ -25,3 +25,10 @@ controls:
   position: {cc: 71, set: {exciters.stick.at: [-0.22, 0.1]}}
   hardness: {cc: 74, set: {exciters.stick.hardness: [0.4, 1.5]}}
   decay: {cc: 75, set: {bodies.head.decay: [0.2, 3]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: it starts 15 to 19% sharp, and decays in 1.1 to 3 s at the lowest mode and 0.3 to 0.7 s at 1 kHz. The level
+#   at 4 kHz is -16 to -35 dB [Hydrogen].
+# Here: 8% sharp; 1.6 and 0.8 s; -44 dB.
+# Differs: it is one head in a vacuum, on a grid too coarse for the stick's click.

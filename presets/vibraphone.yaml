@@ -35,3 +35,11 @@ controls:
   hardness: {cc: 74, set: {exciters.mallet.hardness: [0.4, 1.7]}}
   release: {cc: 72, set: {bodies.bar.release: [0.4, 10]}}
   resonators: {cc: 76, set: {links.mouth.gain: [-30, 4]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Real: G4 has modes at 1, 4.00 and 9.6, decaying in 21, 2.2 and 0.5 s. A5 decays in 10.5 s [VCSL]. The second mode
+#   is at 4 up to F5, and then falls to 3.5 (an analysis of Musser and Ross bars,
+#   http://wyndorps.de/Englisch/E_DIY_01.html).
+# Here: G4 has 1, 4.00 and 9.3, decaying in 17, 2.5 and 0.5 s. A5: 9.0 s. F6: 1 and 3.49.
+# Differs: there is no motor, and the top octave's third mode is not where it should be.

@@ -59,3 +59,12 @@ controls:
   speed: {cc: 2, set: {exciters.bow.speed: [0.25, 2]}}
   attack: {cc: 73, set: {exciters.bow.rise: [0.4, 8]}}
   release: {cc: 72, set: {bodies.string.release: [0.3, 5]}}
+
+# Beside the real instrument. The manual's validation.md has the method, and credits the [recordings].
+#
+# Levels in dB, by octaves from 125 Hz (with all below it) to 8 kHz, as a mean over 12 steady notes:
+#   [VSCO]            -44  -11   -7   -7   -7   -5  -15
+#   here              -49   -8   -8   -5   -7   -8  -16
+# Real: attacks from 86 ms up.
+# Here: 29 ms at G4.
+# Differs: as `cello` does.

@@ -30,6 +30,9 @@ static const char PRESET[] =
 
 static const TwEvent NOTE_ON = {0, 0x90, 60, 100};
 
+// The string lies in device memory and is shared by 8 blocks, unless it is in one warp's or one block's
+// shared memory. Overlapping halos keep it in the shared memory of 8 blocks, which meet only every few
+// frames. None of these is the engine's own way, which keeps a string in registers.
 static const char *const NAMES[TW_ORDERINGS] = {
     [TW_ORDER_BY_LAUNCHES] = "launch per sub-step",
     [TW_ORDER_BY_GRAPH] = "CUDA graph",

@@ -1,4 +1,11 @@
-// Projects hold these bytes, so a layout that has been released must open for ever. docs/plugins.md gives it.
+// Projects hold these bytes, so a layout that has been released must open for ever. In the terms of
+// base/bytes.h:
+//
+//     pack        the version, 1; the origin, as a text; the YAML, as a run; a count of files, and each file;
+//                 a count of settings, and a text for each
+//     file        its name as the preset writes it, as a text; its Contents; those, as a run
+//     triangles   the counts of materials and of triangles; nine floats and a material for each triangle;
+//                 a text for each material
 #include "engine/preset/pack.h"
 
 #include "base/error.h"

@@ -1,4 +1,13 @@
-// What a project stores of a plugin. docs/plugins.md gives the layout. Both functions touch only memory.
+// What a project stores of a plugin. Both functions touch only memory. In the terms of base/bytes.h:
+//
+//     "TAUTWAVE"; the version, 1; the preset's number in CLAP's menu
+//     a count of parameters, 0 in LV2, and a float for each
+//     the bytes of tw_preset_pack(), as a run
+//     the events that set zones, registered parameters and tunings, three bytes each, as a run
+//     the CRC-32 of all before
+//
+// Every version begins with the same three fields, and every release opens every earlier version;
+// tests/plugins/version-1.state holds it to that. LV2 stores it as an atom:Chunk under urn:tautwave:state.
 #pragma once
 
 #include "base/bytes.h"

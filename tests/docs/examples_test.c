@@ -18,6 +18,7 @@ static const struct {
     {SH("tautwave render tom --gpus 0,1 --set bodies.head.decays=1 -o tom.wav"), "decays"},
     {SH("tautwave bench latency tim"), "tim"},
     {SH("ctest --test-dir build -R no_such_test"), "no such test"},
+    {SH("cc examples/chord.c $(pkg-config --cflags tautwave) -lm"), "the example fails"},
     {"```sh unrun\nscripts/gone\n```\n", "there is no scripts/gone"},
     {"```c\ntw_engine_free(engine, &error);\n```\n", "page.md:1: the example fails"},
     {"Text.\n\n    tautwave list presets\n", "page.md:3: an indented block"},

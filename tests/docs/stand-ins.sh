@@ -15,3 +15,17 @@ mpirun() {
         "${@:3}"
     fi
 }
+
+# The real file for pkg-config, pointed at the build in place of an installed copy.
+pkg-config() {
+    PKG_CONFIG_PATH=$BUILD_FOLDER/packaging command pkg-config --define-variable=libdir="$BUILD_FOLDER" \
+        --define-variable=includedir=engine/include "$@"
+}
+
+# Its seconds are cut short. `crowd` must come to its result, but may lack a GPU or miss a deadline.
+build/plugin_bench() {
+    local bench=$BUILD_FOLDER/plugin_bench arguments=("$@")
+    [[ -x $bench ]] || return 0  # This build has no plugins.
+    (($# < 5)) || arguments[4]=0.05
+    CUDA_VISIBLE_DEVICES='' "$bench" "${arguments[@]}" | tee bench.txt || grep -q 'came and went' bench.txt
+}

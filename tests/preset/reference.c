@@ -35,6 +35,13 @@ static void print_default(FILE *out, const TwField *field)
         fprintf(out, " %s |", field->flags & TW_FIELD_REQUIRED ? "required" : field->otherwise);
 }
 
+// For rows of one key.
+static bool allows_the_same(const TwField *field, const TwField *other)
+{
+    return strcmp(field->name, other->name) == 0 &&
+           strcmp(tw_field_allowed(field).chars, tw_field_allowed(other).chars) == 0;
+}
+
 static void print_fields(FILE *out, const char *title, const TwField *fields, const char *const *types)
 {
     fprintf(out, "\n### %c%s\n\n", toupper((unsigned char)title[0]), title + 1);
@@ -44,7 +51,9 @@ static void print_fields(FILE *out, const char *title, const TwField *fields, co
         fprintf(out, "| `%s` |", field->name);
         if (types)
             print_types(out, field, types);
-        fprintf(out, " %s |", tw_field_allowed(field).chars);
+        fprintf(out, " %s |",
+                field > fields && allows_the_same(field, field - 1) ? "the same"
+                                                                    : tw_field_allowed(field).chars);
         print_default(out, field);
         fprintf(out, " %s |\n", field->help ? field->help : "The same");
     }
@@ -52,40 +61,13 @@ static void print_fields(FILE *out, const char *title, const TwField *fields, co
 
 static void print_materials(FILE *out)
 {
-    fputs("\n| Name | `youngs_modulus` | `density` | `poisson` | `youngs_modulus_across` | `shear_modulus` "
-          "|\n|---|---|---|---|---|---|\n",
+    fputs("\n`tautwave list materials` gives the figures behind these names.\n\nSolids, for `material`:",
           out);
-    for (const TwNamedMaterial *material = tw_materials; material->name; material++) {
-        const double *values = material->values;
-        fprintf(out, "| `%s` | %g GPa | %g kg/m^3 | %g |", material->name, values[0] / 1e9, values[1],
-                values[2]);
-        if (values[3] > 0)
-            fprintf(out, " %g GPa | %g GPa |\n", values[3] / 1e9, values[4] / 1e9);
-        else
-            fputs(" | |\n", out);
-    }
-}
-
-static void print_absorbers(FILE *out)
-{
-    enum {
-        MEASURED_OCTAVES = 7
-    };
-    fputs("\n### Surfaces\n\nFor a room's `absorption`; [Rooms](rooms.md#walls-and-air) gives their source. "
-          "The last figure in a row "
-          "also serves\nthe octaves above it.\n\n| Name | 125 Hz | 250 | 500 | 1k | 2k | 4k | 8k | What was "
-          "measured |\n"
-          "|---|---|---|---|---|---|---|---|---|\n",
-          out);
-    for (const TwAbsorber *absorber = tw_absorbers; absorber->name; absorber++) {
-        fprintf(out, "| `%s` |", absorber->name);
-        for (int octave = 0; octave < MEASURED_OCTAVES; octave++)
-            if (absorber->absorption[octave] > 0)
-                fprintf(out, " %.2f |", absorber->absorption[octave]);
-            else
-                fputs(" |", out);
-        fprintf(out, " %s |\n", absorber->description);
-    }
+    for (const TwNamedMaterial *material = tw_materials; material->name; material++)
+        fprintf(out, " `%s`%s", material->name, material[1].name ? "," : ".\n");
+    fputs("\nSurfaces, for a room's [`absorption`](rooms.md#walls-and-air):", out);
+    for (const TwAbsorber *absorber = tw_absorbers; absorber->name; absorber++)
+        fprintf(out, " `%s`%s", absorber->name, absorber[1].name ? "," : ".\n");
 }
 
 // Adds a row for each set of units that `rows` lacks.
@@ -113,7 +95,6 @@ static void print_reference(FILE *out)
     print_fields(out, "materials", tw_material_fields, NULL);
     add_units(&units, tw_material_fields);
     print_materials(out);
-    print_absorbers(out);
     fprintf(out, "\n### Units\n\n| A bare number is in | It may be followed by |\n|---|---|\n%s",
             units.chars);
 }

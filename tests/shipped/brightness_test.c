@@ -1,4 +1,4 @@
-// The presets that were fitted to recordings, which docs/instruments.md names.
+// The presets that were fitted to recordings, whose figures end their files.
 #include "tests/shipped/keyboard.h"
 #include "tests/support/suite.h"
 
