@@ -4,8 +4,11 @@
 
 #include "kernels/attributes.h"
 
-#include <complex.h>
 #include <math.h>
+
+enum {
+    SAMPLES = 128
+};
 
 static double radius_m(const TwModel *model)
 {
@@ -36,10 +39,15 @@ static void add_weight(TwSpread *spread, int point, double weight)
 static TwSpread over_all_modes(const TwModel *model, double fraction)
 {
     TwSpread spread = {.first = 1, .n = model->cells[0]};
-    for (int mode = 1; mode <= spread.n; mode++)
+    const int period = 2 * (spread.n + 1);
+    double sines[2 * (TW_MAX_FOOTPRINT + 1)];
+    for (int i = 0; i < period; i++)
+        sines[i] = sin(i * phase_step(model, 0));
+    for (int mode = 1; mode <= spread.n; mode++) {
+        const double share = 2 * sin(mode * M_PI * fraction) / (spread.n + 1);
         for (int i = 0; i < spread.n; i++)
-            spread.weights[i] +=
-                2 * sin(mode * M_PI * fraction) * sin(mode * (i + 1) * phase_step(model, 0)) / (spread.n + 1);
+            spread.weights[i] += share * sines[mode * (i + 1) % period];
+    }
     return spread;
 }
 
@@ -51,27 +59,30 @@ static double middle_on_bar(const TwModel *model, double fraction)
                 model->cells[0] + (bar->ends[1] != TW_EDGES_FREE));
 }
 
-// Sines in place of straight lines interpolate the lowest mode exactly, even on a string of three cells. Each
-// is turned on from the last sample's, as there are ports for every key and every stop of a knob.
+// The sum of n cosines, whose angles are `step` apart and centred on 0.
+static double sum_cosines(int n, double step)
+{
+    return sin(n * step / 2) / sin(step / 2);
+}
+
+// The raised cosine is sampled, and each sample is shared between the points on either side. Sines in place
+// of straight lines interpolate the lowest mode exactly, even on a string of three cells. All samples between
+// two points are summed at once, as there are ports for every key and every stop of a knob.
 static void add_samples(TwSpread *spread, double middle, double radius, double theta)
 {
-    enum {
-        SAMPLES = 128
-    };
-    const double complex window_turn = cexp(2 * M_PI * I / SAMPLES),
-                         turn = cexp(2 * I * radius * theta / SAMPLES), whole = cexp(I * theta);
-    const double scale = 1 / (SAMPLES * cimag(whole));
-    double complex window = cexp(M_PI * I * (1.0 / SAMPLES - 1)), past = 0;
-    double point = -INFINITY;
-    for (int i = 0; i < SAMPLES; i++, window *= window_turn, past *= turn) {
-        const double at = middle + ((2 * i + 1.0) / SAMPLES - 1) * radius,
-                     share = (1 + creal(window)) * scale;
-        if (at >= point + 1) {
-            point = floor(at);
-            past = cexp(I * (at - point) * theta);
-        }
-        add_weight(spread, (int)point, share * cimag(whole * conj(past)));
-        add_weight(spread, (int)point + 1, share * cimag(past));
+    const double step = 2 * radius / SAMPLES, start = middle - radius + step / 2;
+    const double turn = step * theta, window_turn = 2 * M_PI / SAMPLES, scale = 1 / (SAMPLES * sin(theta));
+    for (int first = 0, point = (int)floor(start); first < SAMPLES; point++) {
+        const int n = (int)fmin(ceil((point + 1 - start) / step), SAMPLES) - first;
+        const double centre = first + (n - 1) / 2.0, window = (centre + 0.5) * window_turn - M_PI;
+        const double with = sum_cosines(n, turn + window_turn), against = sum_cosines(n, turn - window_turn);
+        // The window's parts that are even and odd about the centre, each times the same part of a sine.
+        const double even = sum_cosines(n, turn) + cos(window) * (with + against) / 2,
+                     odd = sin(window) * (with - against) / 2;
+        const double past = (start + centre * step - point) * theta, before = theta - past;
+        add_weight(spread, point, scale * (even * sin(before) - odd * cos(before)));
+        add_weight(spread, point + 1, scale * (even * sin(past) + odd * cos(past)));
+        first += n;
     }
 }
 
