@@ -23,11 +23,16 @@ static double loss_for(const TwModel *model, double decay_s)
     return -expm1(-6 * M_LN10 / (decay_s * model->rate));
 }
 
+static double squared_sine(const TwModel *model, double hz)
+{
+    return pow(sin(M_PI * hz / model->rate), 2);
+}
+
 // Loss flattens a mode, and (1 - r)^2 makes up for that. A body without a pitch keeps its physical values.
-static double restoring_for(const TwModel *model, double hz, double loss)
+static double restoring_for(const TwModel *model, double sine2, double loss)
 {
     const double r = sqrt(1 - fmin(loss, 1));
-    return (model->pitched ? pow(1 - r, 2) : 0) + 4 * r * pow(sin(M_PI * hz / model->rate), 2);
+    return (model->pitched ? pow(1 - r, 2) : 0) + 4 * r * sine2;
 }
 
 static double restoring_at(Fit fit, double q)
@@ -51,15 +56,40 @@ static int second_partial(const TwModel *model)
     return n;
 }
 
-// Puts two partials in their places: stiffness makes up for the grid's own dispersion as well.
-static void fit_string(const TwModel *model, double hz, double restoring, Fit *fit)
+// What a fit needs that no bend changes. Choosing a grid takes hundreds of fits.
+typedef struct Aims {
+    double loss, high_loss, high_restoring;
+    double lowest_viscous;
+    double partial,
+        partial_q;  // A string's second_partial() over its first, and its q; 0 if it has only one.
+} Aims;
+
+static Aims aims_of(const TwModel *model)
 {
-    const int n = second_partial(model);
-    const double q1 = model->lowest;
+    Aims aims = {.loss = loss_for(model, model->decay_s),
+                 .high_loss = loss_for(model, model->decay_high_s),
+                 .lowest_viscous = tw_grid_viscous(model, model->lowest)};
+    aims.high_restoring =
+        restoring_for(model, squared_sine(model, fmin(HIGH_HZ, 0.4 * model->rate)), aims.high_loss);
+    const int n = model->solid == TW_SOLID_STRING && !model->is_bar ? second_partial(model) : 1;
     if (n > 1) {
-        const double qn = tw_grid_wave(model, 0, n);
-        const double wanted =
-            restoring_for(model, hz * tw_partial(model->inharmonicity, n), fit->drag + fit->viscosity * qn);
+        aims.partial = tw_partial(model->inharmonicity, n);
+        aims.partial_q = tw_grid_wave(model, 0, n);
+    }
+    return aims;
+}
+
+// At one bend: the lowest mode's W, and the squared sine of a string's second partial.
+typedef struct Pitch {
+    double restoring, partial_sine2;
+} Pitch;
+
+// Puts two partials in their places: stiffness makes up for the grid's own dispersion as well.
+static void fit_string(const TwModel *model, const Aims *aims, Pitch pitch, Fit *fit)
+{
+    const double q1 = model->lowest, qn = aims->partial_q, restoring = pitch.restoring;
+    if (qn > 0) {
+        const double wanted = restoring_for(model, pitch.partial_sine2, fit->drag + fit->viscosity * qn);
         fit->stiffness = (wanted / qn - restoring / q1) / (qn - q1);
     } else {
         fit->stiffness = restoring / (q1 * q1) * model->inharmonicity / (1 + model->inharmonicity);
@@ -68,63 +98,62 @@ static void fit_string(const TwModel *model, double hz, double restoring, Fit *f
     fit->tension = fmax(0, restoring / q1 - fit->stiffness * q1);
 }
 
-static void fit_pitch(const TwModel *model, double hz, double loss, Fit *fit)
+static void fit_pitch(const TwModel *model, const Aims *aims, Pitch pitch, Fit *fit)
 {
-    const double restoring = restoring_for(model, hz, loss);
     switch (model->is_bar ? TW_SOLID_PLATE : model->solid) {
     case TW_SOLID_STRING:
-        fit_string(model, hz, restoring, fit);
+        fit_string(model, aims, pitch, fit);
         break;
     case TW_SOLID_MEMBRANE:
-        fit->tension = restoring / model->lowest;
+        fit->tension = pitch.restoring / model->lowest;
         break;
     case TW_SOLID_PLATE:
     case TW_SOLID_SHEET:
-        fit->stiffness = restoring / pow(model->lowest, 2);
+        fit->stiffness = pitch.restoring / pow(model->lowest, 2);
         break;
     }
 }
 
 // Loss rises in proportion to q at the most, and never falls. Within that it meets the high decay too.
-static void fit_loss(const TwModel *model, double loss, Fit *fit)
+static void fit_loss(const TwModel *model, const Aims *aims, Fit *fit)
 {
-    const double high_loss = loss_for(model, model->decay_high_s);
-    const double restoring = restoring_for(model, fmin(HIGH_HZ, 0.4 * model->rate), high_loss);
+    const double loss = aims->loss, restoring = aims->high_restoring, low = aims->lowest_viscous;
     const double q =
         2 * restoring / (fit->tension + sqrt(pow(fit->tension, 2) + 4 * fit->stiffness * restoring));
-    const double low = tw_grid_viscous(model, model->lowest);
-    const double slope = q > model->lowest ? (high_loss - loss) / (tw_grid_viscous(model, q) - low) : 0;
+    const double slope = q > model->lowest ? (aims->high_loss - loss) / (tw_grid_viscous(model, q) - low) : 0;
     const double rise = fmin(fmax(slope, 0), (model->is_bar ? 1 - LEAST_BAR_DRAG : 1) * loss / low);
     *(model->is_bar ? &fit->creep : &fit->viscosity) = rise;
     fit->drag = fmax(0, loss - rise * low);
 }
 
 // A damper takes hold slowly at first, so that half the pedal's travel gives a decay well between the two.
-static double damper_loss(const TwModel *model, double damping)
+static double damper_loss(const TwModel *model, double loss, double damping)
 {
-    const double whole = fmax(0, loss_for(model, model->release_s) - loss_for(model, model->decay_s));
+    const double whole = fmax(0, loss_for(model, model->release_s) - loss);
     return whole * (pow(100, damping) - 1) / 99;
 }
 
-static Fit fit_undamped(const TwModel *model, double cents)
+static double bent_hz(const TwModel *model, double cents)
 {
-    const double hz = model->pitch_hz * exp2(cents / 1200);
-    const double loss = loss_for(model, model->decay_s);
-    Fit fit = {.drag = loss};
-    fit_pitch(model, hz, loss, &fit);
-    fit_loss(model, loss, &fit);
-    fit_pitch(model, hz, loss, &fit);
+    return model->pitch_hz * exp2(cents / 1200);
+}
+
+static Fit fit_undamped(const TwModel *model, const Aims *aims, double hz)
+{
+    const Pitch pitch = {restoring_for(model, squared_sine(model, hz), aims->loss),
+                         aims->partial_q > 0 ? squared_sine(model, hz * aims->partial) : 0};
+    Fit fit = {.drag = aims->loss};
+    fit_pitch(model, aims, pitch, &fit);
+    fit_loss(model, aims, &fit);
+    fit_pitch(model, aims, pitch, &fit);
     return fit;
 }
 
 // The weights follow r alone. Making up for the flattening of a bass note's lowest mode would sharpen all
 // of its partials as the damper fell.
-static Fit damped(const TwModel *model, Fit fit, double damping)
+static Fit damped(const Aims *aims, Fit fit, double damper)
 {
-    if (damping == 0)
-        return fit;
-    const double damper = damper_loss(model, damping);
-    const double kept = sqrt(fmax(0, 1 - damper / (1 - loss_for(model, model->decay_s))));
+    const double kept = sqrt(fmax(0, 1 - damper / (1 - aims->loss)));
     return (Fit){fit.tension * kept, fit.stiffness * kept, fit.viscosity, fit.drag + damper, fit.creep};
 }
 
@@ -158,7 +187,10 @@ static double cascade_of(const TwModel *model)
 
 TwWeights tw_tune(const TwModel *model, double cents, double damping)
 {
-    Fit fit = damped(model, fit_undamped(model, cents), damping);
+    const Aims aims = aims_of(model);
+    Fit fit = fit_undamped(model, &aims, bent_hz(model, cents));
+    if (damping != 0)
+        fit = damped(&aims, fit, damper_loss(model, aims.loss, damping));
     if (model->dials->knobs)
         fit = held_stable(model, fit);
     return (TwWeights){.tension = (float)fit.tension,
@@ -171,13 +203,13 @@ TwWeights tw_tune(const TwModel *model, double cents, double damping)
                        .cascade = (float)cascade_of(model)};
 }
 
-static bool stable_at(const TwModel *model, double cents)
+static bool stable_at(const TwModel *model, const Aims *aims, double damper, double hz)
 {
-    if (!(model->pitch_hz * exp2(cents / 1200) < 0.45 * model->rate / model->factor))
+    if (!(hz < 0.45 * model->rate / model->factor))
         return false;
-    const Fit fit = fit_undamped(model, cents);
+    const Fit fit = fit_undamped(model, aims, hz);
     return strain(model, fit) < STABLE_BELOW &&
-           (!isfinite(model->release_s) || strain(model, damped(model, fit, 1)) < STABLE_BELOW);
+           (!isfinite(model->release_s) || strain(model, damped(aims, fit, damper)) < STABLE_BELOW);
 }
 
 bool tw_tuning_stable(const TwModel *model)
@@ -187,11 +219,13 @@ bool tw_tuning_stable(const TwModel *model)
         flattest = fmin(flattest, model->detune_cents[i] - model->bend_cents);
         sharpest = fmax(sharpest, model->detune_cents[i] + model->bend_cents + model->glide_cents);
     }
+    const Aims aims = aims_of(model);
+    const double damper = damper_loss(model, aims.loss, 1);
     // A string's fitted stiffness need not peak at either end of the bend.
     const int steps = (int)ceil((sharpest - flattest) / 100);
     for (int i = steps; i >= 0; i--) {
         const double cents = steps > 0 ? flattest + (sharpest - flattest) * i / steps : sharpest;
-        if (!stable_at(model, cents))
+        if (!stable_at(model, &aims, damper, bent_hz(model, cents)))
             return false;
     }
     return true;
@@ -202,8 +236,8 @@ double tw_tuning_fall_db(const TwModel *model, double damping)
 {
     const double air_kg_m2 =
         model->air_share > 0 ? MOST_AIR_KG_M3 * fmax(model->size_m[0], model->size_m[1]) : 0;
-    return -10 / M_LN10 * model->factor *
-           log1p(-(loss_for(model, model->decay_s) + damper_loss(model, damping))) /
+    const double loss = loss_for(model, model->decay_s);
+    return -10 / M_LN10 * model->factor * log1p(-(loss + damper_loss(model, loss, damping))) /
            (1 + air_kg_m2 / model->density);
 }
 
