@@ -9,6 +9,7 @@ enum {
     TW_MAX_BAR_CELLS = 254,        // A port may cover them all.
     TW_CONTINUOUS_BAR_CELLS = 64,  // Its lowest modes are within a few cents of the continuous bar's.
     TW_MAX_OVERTONES = 3,
+    TW_CUT_MODES = TW_MAX_OVERTONES + 1,
     TW_CUT_TERMS = 4,
 };
 
@@ -56,8 +57,9 @@ double tw_bar_rigidity(const TwBar *bar, int cells, int point);
 // The lowest modes that bend it, as values of q, rising. Returns how many: at most n_modes and TW_MAX_MODES.
 int tw_bar_modes(const TwBar *bar, int cells, int n_modes, double *q);
 
-// The same sooner, where `q` holds those of a bar much like it. A guess of 0 is none.
-int tw_bar_modes_near(const TwBar *bar, int cells, int n_modes, double *q);
+// The same sooner, for up to TW_CUT_TERMS bars that differ only in their cuts, and up to TW_CUT_MODES modes.
+// `q` holds those of a bar much like each. A guess of 0 is none.
+int tw_bar_modes_near(const TwBar *bars, int n_bars, int cells, int n_modes, double q[][TW_CUT_MODES]);
 
 double tw_bar_top_mode(const TwBar *bar, int cells);
 

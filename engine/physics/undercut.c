@@ -25,32 +25,41 @@ typedef struct Aim {
 typedef struct Misses {
     double of[TW_MAX_OVERTONES];  // Weighted.
     double cost;
-    double q[TW_MAX_OVERTONES + 1];
+    double q[TW_CUT_MODES];
 } Misses;
 
-// `near` are those of a cut much like it.
-static Misses misses_of(const TwBar *bar, const Aim *aim, const Misses *near)
+// `near` are those of a cut much like them all.
+static void find_misses(const TwBar *bars, int n_bars, const Aim *aim, const Misses *near, Misses *found)
 {
-    Misses misses = {{0}, 0, {0}};
-    double *q = memcpy(misses.q, near->q, sizeof misses.q);
-    const int n = tw_bar_modes_near(bar, aim->cells, aim->n + 1, q) - 1;
-    for (int i = 0; i < n; i++) {
-        misses.of[i] = pow(LESS_WEIGHT, i) * (log(q[i + 1] / q[0]) - aim->logs[i]);
-        misses.cost += pow(misses.of[i], 2);
+    double q[TW_CUT_TERMS][TW_CUT_MODES];
+    for (int b = 0; b < n_bars; b++)
+        memcpy(q[b], near->q, sizeof q[b]);
+    const int n = tw_bar_modes_near(bars, n_bars, aim->cells, aim->n + 1, q) - 1;
+    for (int b = 0; b < n_bars; b++) {
+        Misses *misses = &found[b];
+        *misses = (Misses){{0}, 0, {0}};
+        memcpy(misses->q, q[b], sizeof q[b]);
+        double weight = 1;
+        for (int i = 0; i < n; i++, weight *= LESS_WEIGHT) {
+            misses->of[i] = weight * (log(q[b][i + 1] / q[b][0]) - aim->logs[i]);
+            misses->cost += pow(misses->of[i], 2);
+        }
+        for (int j = 0; j < TW_CUT_TERMS; j++)
+            misses->cost += pow(PULL * bars[b].cut.terms[j], 2);
     }
-    for (int j = 0; j < TW_CUT_TERMS; j++)
-        misses.cost += pow(PULL * bar->cut.terms[j], 2);
-    return misses;
 }
 
 static void find_step(const TwBar *bar, const Aim *aim, const Misses *misses, double step[TW_CUT_TERMS])
 {
     const double nudge = 1e-3;
-    Misses slopes[TW_CUT_TERMS];
+    TwBar nudged[TW_CUT_TERMS];
     for (int j = 0; j < TW_CUT_TERMS; j++) {
-        TwBar nudged = *bar;
-        nudged.cut.terms[j] += nudge;
-        slopes[j] = misses_of(&nudged, aim, misses);
+        nudged[j] = *bar;
+        nudged[j].cut.terms[j] += nudge;
+    }
+    Misses slopes[TW_CUT_TERMS];
+    find_misses(nudged, TW_CUT_TERMS, aim, misses, slopes);
+    for (int j = 0; j < TW_CUT_TERMS; j++) {
         step[j] = -PULL * PULL * bar->cut.terms[j];
         for (int i = 0; i < aim->n; i++) {
             slopes[j].of[i] = (slopes[j].of[i] - misses->of[i]) / nudge;
@@ -79,7 +88,8 @@ static bool improve(TwBar *bar, const Aim *aim, Misses *misses)
         TwBar tried = *bar;
         for (int j = 0; j < TW_CUT_TERMS; j++)
             tried.cut.terms[j] += ldexp(step[j], -halvings);
-        const Misses found = misses_of(&tried, aim, misses);
+        Misses found;
+        find_misses(&tried, 1, aim, misses, &found);
         if (found.cost < misses->cost) {
             const bool gaining = found.cost < 0.97 * misses->cost;
             *bar = tried;
@@ -93,7 +103,8 @@ static bool improve(TwBar *bar, const Aim *aim, Misses *misses)
 static void solve(TwBar *bar, const Aim *aim)
 {
     bar->cut.thickest = 1;
-    Misses misses = misses_of(bar, aim, &(Misses){{0}, 0, {0}});
+    Misses misses;
+    find_misses(bar, 1, aim, &(Misses){{0}, 0, {0}}, &misses);
     for (int i = 0; i < MOST_STEPS && improve(bar, aim, &misses); i++)
         continue;
     double thickest = 0;
@@ -116,6 +127,21 @@ static void survey_cut(TwBar *bar)
         bar->bulk += tw_bar_mass(bar, TW_CONTINUOUS_BAR_CELLS, point) / TW_CONTINUOUS_BAR_CELLS;
 }
 
+// Neighbouring keys mostly ask for the same overtones, so the last survey is kept.
+static TwBar surveyed(TwBar bar)
+{
+    static _Thread_local TwBar last;
+    bool known = bar.n_overtones == last.n_overtones && memcmp(bar.ends, last.ends, sizeof bar.ends) == 0;
+    for (int i = 0; i < bar.n_overtones; i++)
+        known &= bar.overtones[i] == last.overtones[i];
+    if (!known) {
+        last = bar;
+        survey_cut(&last);
+    }
+    last.tuned_hz = bar.tuned_hz;
+    return last;
+}
+
 // One copy has one cut for all keys.
 TwBar tw_bar_of(const TwBodySpec *spec, int key)
 {
@@ -132,9 +158,7 @@ TwBar tw_bar_of(const TwBodySpec *spec, int key)
                  .bulk = 1};
     for (int i = 0; i < bar.n_overtones; i++)
         bar.overtones[i] = tw_curve_at(&spec->overtones.axis[i], key);
-    if (bar.n_overtones > 0)
-        survey_cut(&bar);
-    return bar;
+    return bar.n_overtones > 0 ? surveyed(bar) : bar;
 }
 
 // A mode's q is in proportion to the sine of half its phase step.
@@ -153,7 +177,7 @@ void tw_bar_cut(TwBar *bar, int cells, int rate)
 static TwStatus check_key(const TwBodySpec *spec, int key, TwError *error)
 {
     const TwBar bar = tw_bar_of(spec, key);
-    double q[TW_MAX_OVERTONES + 1];
+    double q[TW_CUT_MODES];
     (void)tw_bar_modes(&bar, TW_CONTINUOUS_BAR_CELLS, bar.n_overtones + 1, q);
     for (int i = bar.n_overtones - 1; i >= 0; i--)
         if (fabs(1200 * log2(q[i + 1] / q[0] / bar.overtones[i])) > MOST_MISS_CENTS)
