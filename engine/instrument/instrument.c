@@ -6,6 +6,7 @@
 #include "engine/instrument/heads.h"
 #include "engine/instrument/joints.h"
 #include "engine/instrument/rooms.h"
+#include "engine/physics/drawn.h"
 #include "engine/physics/footprint.h"
 #include "engine/physics/scratch.h"
 #include "kernels/attributes.h"
@@ -195,7 +196,7 @@ void tw_instrument_free(TwInstrument *instrument)
     for (int b = 0; instrument->bodies && b < instrument->n_bodies; b++) {
         free(instrument->bodies[b].name);
         free(instrument->bodies[b].solved);
-        free(instrument->bodies[b].drawn);
+        tw_drawn_free(instrument->bodies[b].drawn);
         tw_room_body_free(instrument->bodies[b].room);
     }
     for (int c = 0; c < instrument->n_controls; c++)

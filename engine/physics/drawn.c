@@ -15,33 +15,56 @@
 #define MOST_MISFIT 1.5  // Between a grid's lowest q and the outline's, as a ratio.
 
 enum {
-    REMEMBERED = 512
+    SLOTS = 1024,                // At most half are filled.
+    MOST_KEPT_POINTS = 1 << 17,  // Over all grids.
 };
 
+// A point of any grid with these cells, whatever their aspect.
+typedef struct Spot {
+    double pulls[2];  // Of the outline, along each axis. Not a number where the point is fixed.
+} Spot;
+
 typedef struct Solved {
-    int cells[2];
+    int cells[2];  // 0 in an empty slot.
     double aspect, q;
+    Spot *spots;  // By rows; NULL if they are not kept.
 } Solved;
 
 struct TwDrawn {
-    int n_solved;
-    Solved solved[REMEMBERED];
+    int n_solved, n_kept_points;
+    Solved solved[SLOTS];
     max_align_t drawing[];
 };
 
 TwDrawn *tw_drawn_new(const TwDrawing *drawing)
 {
-    TwDrawn *drawn = malloc(sizeof *drawn + drawing->n_bytes);
-    if (drawn) {
-        drawn->n_solved = 0;
+    TwDrawn *drawn = calloc(1, sizeof *drawn + drawing->n_bytes);
+    if (drawn)
         memcpy(drawn->drawing, drawing, drawing->n_bytes);
-    }
     return drawn;
+}
+
+void tw_drawn_free(TwDrawn *drawn)
+{
+    for (int i = 0; drawn && i < SLOTS; i++)
+        free(drawn->solved[i].spots);
+    free(drawn);
 }
 
 const TwDrawing *tw_drawn_drawing(const TwDrawn *drawn)
 {
     return (const void *)drawn->drawing;
+}
+
+// The slot of the model's cells and aspect, or the empty one that they would take. Any aspect matches NAN.
+static Solved *slot_for(const TwModel *model, double aspect)
+{
+    for (unsigned i = 61U * (unsigned)model->cells[0] + (unsigned)model->cells[1];; i++) {
+        Solved *slot = &model->drawn->solved[i % SLOTS];
+        if (slot->cells[0] == 0 || (memcmp(slot->cells, model->cells, sizeof slot->cells) == 0 &&
+                                    !(fabs(slot->aspect - aspect) > 1e-9 * aspect)))
+            return slot;
+    }
 }
 
 // ---- Points ----
@@ -76,18 +99,42 @@ static bool moves(const TwModel *model, int x, int y)
     return true;
 }
 
-TwPoint tw_drawn_point(const TwModel *model, int x, int y)
+static Spot find_spot(const TwModel *model, int x, int y)
 {
+    Spot spot = {{0, 0}};
     if (surrounded(model, x, y, 1.5))
-        return (TwPoint){1, 0};
+        return spot;
     if (!moves(model, x, y))
-        return (TwPoint){0, 0};
-    double edge = 0;
+        return (Spot){{NAN, NAN}};
     for (int link = 0; link < 4; link++)
         if (!moves(model, x + (link == 0) - (link == 2), y + (link == 1) - (link == 3)))
-            edge += (1 / fmax(0.5, to_outline(model, x, y, link, FARTHEST_OUTLINE)) - 1) *
-                    (link % 2 ? tw_model_aspect(model) : 1);
-    return (TwPoint){1, (float)edge};
+            spot.pulls[link % 2] += 1 / fmax(0.5, to_outline(model, x, y, link, FARTHEST_OUTLINE)) - 1;
+    return spot;
+}
+
+TwPoint tw_drawn_point(const TwModel *model, int x, int y)
+{
+    const Spot *kept = slot_for(model, NAN)->spots;
+    const int width = tw_outline_points(model, 0);
+    const Spot spot = kept && x >= 0 && x < width && y >= 0 && y < tw_outline_points(model, 1)
+                          ? kept[y * width + x]
+                          : find_spot(model, x, y);
+    return isnan(spot.pulls[0])
+               ? (TwPoint){0, 0}
+               : (TwPoint){1, (float)(spot.pulls[0] + spot.pulls[1] * tw_model_aspect(model))};
+}
+
+// Many keys have the same cells. A grid with another aspect uses the first one's.
+static Spot *keep_spots(const TwModel *model)
+{
+    const int width = tw_outline_points(model, 0), n = width * tw_outline_points(model, 1);
+    if (slot_for(model, NAN)->spots || model->drawn->n_kept_points + n > MOST_KEPT_POINTS)
+        return NULL;
+    Spot *spots = tw_scratch((size_t)n, sizeof *spots);
+    for (int i = 0; spots && i < n; i++)
+        spots[i] = find_spot(model, i % width, i / width);
+    model->drawn->n_kept_points += n;
+    return spots;
 }
 
 // ---- The lowest mode ----
@@ -126,16 +173,14 @@ static double solve(const TwModel *model)
 
 static double recall(const TwModel *model)
 {
-    TwDrawn *drawn = model->drawn;
-    Solved solved = {{model->cells[0], model->cells[1]}, tw_model_aspect(model), 0};
-    for (const Solved *old = drawn->solved; old < drawn->solved + drawn->n_solved; old++)
-        if (old->cells[0] == solved.cells[0] && old->cells[1] == solved.cells[1] &&
-            fabs(old->aspect - solved.aspect) <= 1e-9 * solved.aspect)
-            return old->q;
-    solved.q = solve(model);
-    if (drawn->n_solved < REMEMBERED)
-        drawn->solved[drawn->n_solved++] = solved;
-    return solved.q;
+    Solved *slot = slot_for(model, tw_model_aspect(model));
+    if (slot->cells[0] > 0)
+        return slot->q;
+    if (2 * model->drawn->n_solved >= SLOTS)
+        return solve(model);
+    model->drawn->n_solved++;
+    *slot = (Solved){{model->cells[0], model->cells[1]}, tw_model_aspect(model), NAN, keep_spots(model)};
+    return slot->q = solve(model);
 }
 
 // In 1 / m^2, from square cells of which so many span the body's mean breadth.

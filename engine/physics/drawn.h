@@ -3,11 +3,14 @@
 
 #include "engine/physics/outline.h"
 
-// A body's own copy of its drawing, with the lowest modes that its keys have asked for so far.
+// A body's own copy of its drawing, with the grids that its keys have asked for so far.
 typedef struct TwDrawn TwDrawn;
 
-// NULL if memory runs out. free() ends it.
+// NULL if memory runs out.
 TwDrawn *tw_drawn_new(const struct TwDrawing *drawing);
+
+// Takes NULL too.
+void tw_drawn_free(TwDrawn *drawn);
 
 const struct TwDrawing *tw_drawn_drawing(const TwDrawn *drawn);
 

@@ -164,6 +164,8 @@ static double find_side(TwInk ink, Patch body, int axis, int outward)
 
 static int mean_ink(TwInk ink, int left, int top, int side)
 {
+    if (side == 1)
+        return clean_ink(ink, left, top);
     int64_t sum = 0;
     for (int y = top; y < top + side; y++)
         for (int x = left; x < left + side; x++)
