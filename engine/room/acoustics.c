@@ -50,16 +50,28 @@ static void add_face(const TwAcoustics *acoustics, int axis, double admittance, 
     sums->lightening += fmin(admittance * admittance / 2, courant * courant * (2 - leak) / 4);
 }
 
+// In 64ths.
+static int cosine_steps(const TwFace *face)
+{
+    return face->cosine > 1 ? 64 : face->cosine > 0 ? (int)(64 * face->cosine + 0.5) : 0;
+}
+
+// In 16ths of an octave, from a metre.
+static int distance_steps(const TwAcoustics *acoustics, const TwFace *face)
+{
+    return (int)lround(16 * log2(fmax(face->distance_m, acoustics->spacing_m[face->axis])));
+}
+
 // A spherical wave from the drives passes a face with the admittance cosine (1 + 1 / (i k r)), whose second
 // part is a leak. Where other walls send echoes from all sides, a face is at least as absorbing as a wall can
 // be.
 static void add_open_face(const TwAcoustics *acoustics, const TwFace *face, Sums *sums)
 {
     const double h = acoustics->spacing_m[face->axis];
-    const double cosine = round(64 * fmin(fmax(face->cosine, 0), 1)) / 64;
+    const double cosine = cosine_steps(face) / 64.0;
     const double least =
         round(64 * face->area * (acoustics->free_field ? 0.1 : TW_MOST_ABSORBING_ADMITTANCE)) / 64;
-    const double distance = exp2(round(16 * log2(fmax(face->distance_m, h))) / 16);
+    const double distance = exp2(distance_steps(acoustics, face) / 16.0);
     const double leak = h * cosine / distance,
                  spreading = 1 + leak / 2;  // From the cell's middle to the face.
     add_face(acoustics, face->axis, fmax(cosine, least) / (spreading * spreading), leak / spreading, sums);
@@ -79,6 +91,11 @@ static float round_down(double value)
 {
     const float nearest = (float)value;
     return nearest > value ? nextafterf(nearest, 0) : nearest;
+}
+
+int tw_acoustics_aim(const TwAcoustics *acoustics, const TwFace *face)
+{
+    return 65 * distance_steps(acoustics, face) + cosine_steps(face);
 }
 
 TwWall tw_acoustics_wall(const TwAcoustics *acoustics, const TwFace *faces, int n_faces)

@@ -48,6 +48,9 @@ typedef struct TwFace {
     double distance_m, cosine;
 } TwFace;
 
+// A number that stands for an open face's distance and cosine, as its wall will round them.
+int tw_acoustics_aim(const TwAcoustics *acoustics, const TwFace *face);
+
 // The wall of a cell with 1 to 6 such faces. It has no padding, so walls may be compared and hashed as bytes.
 // Open faces are rounded here, so that many are equal.
 TwWall tw_acoustics_wall(const TwAcoustics *acoustics, const TwFace *faces, int n_faces);

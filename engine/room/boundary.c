@@ -6,14 +6,27 @@
 // A curved surface would otherwise give every cell a wall of its own.
 static const double area_steps = 32;
 
+enum {
+    MEMOS = 256
+};
+
+// All that a wall takes from a face.
+typedef struct Look {
+    int surface, axis, area, aim;
+} Look;
+
+// A wall that has been worked out. Most cells have one that a cell nearby has.
+typedef struct Memo {
+    int n_faces, wall;
+    Look looks[TW_SIDES];
+} Memo;
+
 typedef struct Builder {
     const TwBoundary *boundary;
     double *areas_m2;
     TwList cells;
     TwWallTable table;
-    // The last cell's, as the next is usually the same.
-    TwFace faces[TW_SIDES];
-    int n_faces, wall;
+    Memo memos[MEMOS];
 } Builder;
 
 static void aim_open_face(const TwBoundary *boundary, TwCell cell, int side, TwFace *face)
@@ -29,45 +42,53 @@ static void aim_open_face(const TwBoundary *boundary, TwCell cell, int side, TwF
     face->cosine = face->distance_m > 0 ? way * outward[face->axis] / face->distance_m : 1;
 }
 
-static TwFace face_of(const Builder *builder, TwCell cell, int side)
+static Look look_at(const Builder *builder, TwCell cell, int side, TwFace *face)
 {
     const TwBoundary *boundary = builder->boundary;
     const double *spacing_m = boundary->grid->spacing_m;
-    TwFace face = boundary->find_face(boundary->context, cell, side);
-    face.axis = side / 2;
-    if (face.surface == TW_NONE)
-        return face;
-    builder->areas_m2[face.surface] +=
-        face.area * spacing_m[(face.axis + 1) % 3] * spacing_m[(face.axis + 2) % 3];
-    face.area = (int)(face.area * area_steps + 0.5) / area_steps;
-    if (boundary->acoustics->linings[face.surface].open)
-        aim_open_face(boundary, cell, side, &face);
-    return face;
+    *face = boundary->find_face(boundary->context, cell, side);
+    face->axis = side / 2;
+    Look look = {face->surface, face->axis, 0, 0};
+    if (face->surface == TW_NONE)
+        return look;
+    builder->areas_m2[face->surface] +=
+        face->area * spacing_m[(face->axis + 1) % 3] * spacing_m[(face->axis + 2) % 3];
+    look.area = (int)(face->area * area_steps + 0.5);
+    face->area = look.area / area_steps;
+    if (boundary->acoustics->linings[face->surface].open) {
+        aim_open_face(boundary, cell, side, face);
+        look.aim = tw_acoustics_aim(boundary->acoustics, face);
+    }
+    return look;
 }
 
-static bool same_face(const TwFace *a, const TwFace *b)
+static bool remembers(const Memo *memo, const Look *looks, int n_faces)
 {
-    return a->surface == b->surface && a->axis == b->axis && a->area == b->area &&
-           a->distance_m == b->distance_m && a->cosine == b->cosine;
+    bool same = memo->n_faces == n_faces;
+    for (int i = 0; same && i < n_faces; i++)
+        same = memcmp(&memo->looks[i], &looks[i], sizeof *looks) == 0;
+    return same;
 }
 
 // Bit s of `solid` is side s.
 static void add_cell(Builder *builder, TwCell cell, unsigned solid)
 {
-    bool same = __builtin_popcount(solid) == builder->n_faces;
-    builder->n_faces = 0;
-    for (int side = 0; side < TW_SIDES; side++) {
-        if (!(solid >> side & 1))
-            continue;
-        const TwFace face = face_of(builder, cell, side);
-        same = same && same_face(&face, &builder->faces[builder->n_faces]);
-        builder->faces[builder->n_faces++] = face;
+    TwFace faces[TW_SIDES];
+    Look looks[TW_SIDES];
+    int n = 0;
+    unsigned hash = 0;
+    for (; solid; solid &= solid - 1, n++) {
+        const Look look = looks[n] = look_at(builder, cell, __builtin_ctz(solid), &faces[n]);
+        hash = 31 * hash + 97U * (unsigned)look.surface + (unsigned)(look.aim + 7 * look.area + look.axis);
     }
-    if (!same) {
-        const TwWall wall = tw_acoustics_wall(builder->boundary->acoustics, builder->faces, builder->n_faces);
-        builder->wall = tw_wall_table_index(&builder->table, &wall);
+    Memo *memo = &builder->memos[hash % MEMOS];
+    if (!remembers(memo, looks, n)) {
+        const TwWall wall = tw_acoustics_wall(builder->boundary->acoustics, faces, n);
+        memo->wall = tw_wall_table_index(&builder->table, &wall);
+        memo->n_faces = n;
+        memcpy(memo->looks, looks, (size_t)n * sizeof *looks);
     }
-    tw_list_add(&builder->cells, &(TwWallCell){cell.x, builder->wall}, sizeof(TwWallCell));
+    tw_list_add(&builder->cells, &(TwWallCell){cell.x, memo->wall}, sizeof(TwWallCell));
 }
 
 // The sides on which a cell of a run has solid neighbours. They are the same up to x = *until.

@@ -83,25 +83,48 @@ typedef struct Carver {
     const TwSeating *seating;
     const TwRoomGrid *grid;
     const TwRuns *air;
+    bool *hollow;  // [depth - 1][the cover's cells]
 } Carver;
 
 // A bowl is half an ellipsoid: the head's outline shrinks towards its centre.
-static bool is_hollow(const Carver *carver, TwCell cell)
+static void hollow_plane(const Carver *carver, int depth, bool *hollow)
 {
     const TwSeating *seating = carver->seating;
-    const int depth = seating->plane - cell.z;
-    if (depth < 1 || depth > seating->n_hollow || !tw_seating_covers(seating, cell.x, cell.y))
-        return false;
-    if (seating->seat->shell == TW_SHELL_CYLINDER || depth == 1)
-        return true;
+    const TwCover *cover = &seating->cover;
+    const bool straight = seating->seat->shell == TW_SHELL_CYLINDER || depth == 1;
     const double shrunk = sqrt(1 - pow((depth - 0.5) / seating->n_hollow, 2));
-    double at[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const double at_m =
-            carver->grid->corner_m[axis] + (tw_cell_along(cell, axis) + 0.5) * carver->grid->spacing_m[axis];
-        at[axis] = 0.5 + (at_m - seating->centre_m[axis]) / (shrunk * seating->seat->model->size_m[axis]);
+    for (int y = cover->low[1]; y < cover->low[1] + cover->cells[1]; y++) {
+        for (int x = cover->low[0]; x < cover->low[0] + cover->cells[0]; x++) {
+            double at[2];
+            for (int axis = 0; axis < 2; axis++) {
+                const double at_m =
+                    carver->grid->corner_m[axis] + ((axis ? y : x) + 0.5) * carver->grid->spacing_m[axis];
+                at[axis] =
+                    0.5 + (at_m - seating->centre_m[axis]) / (shrunk * seating->seat->model->size_m[axis]);
+            }
+            *hollow++ = tw_seating_covers(seating, x, y) &&
+                        (straight || tw_outline_holds(seating->seat->model, at, 0));
+        }
     }
-    return tw_outline_holds(seating->seat->model, at, 0);
+}
+
+static bool hollow_out(Carver *carver)
+{
+    const TwSeating *seating = carver->seating;
+    const size_t n_cells = (size_t)seating->cover.cells[0] * (size_t)seating->cover.cells[1];
+    carver->hollow = calloc((size_t)seating->n_hollow * n_cells + 1, sizeof *carver->hollow);
+    for (int depth = 1; carver->hollow && depth <= seating->n_hollow; depth++)
+        hollow_plane(carver, depth, carver->hollow + (size_t)(depth - 1) * n_cells);
+    return carver->hollow;
+}
+
+TW_INLINE bool is_hollow(const Carver *carver, TwCell cell)
+{
+    const TwCover *cover = &carver->seating->cover;
+    const int cells[3] = {cover->cells[0], cover->cells[1], carver->seating->n_hollow};
+    cell = (TwCell){cell.x - cover->low[0], cell.y - cover->low[1], carver->seating->plane - 1 - cell.z};
+    return tw_cell_within(cells, cell) &&
+           carver->hollow[(ptrdiff_t)tw_row_of(cells, cell) * cells[0] + cell.x];
 }
 
 static bool is_facet(const TwSeating *seating, TwCell cell)
@@ -174,12 +197,16 @@ static TwStatus carve(TwSeating *seating, const TwRoomGrid *grid, TwRuns *air, T
     const TwStatus status = find_cover(seating, grid, error);
     if (status != TW_OK)
         return status;
-    Carver carver = {seating, grid, air};
-    if (seating->n_hollow > seating->plane || !fits(&carver))
+    if (seating->n_hollow > seating->plane)
         return refuse_fit(seat, grid, error);
+    Carver carver = {seating, grid, air, NULL};
     TwRuns carved;
-    if (!tw_runs_make(air->cells, carve_row, &carver, &carved))
+    if (!hollow_out(&carver))
         return TW_OUT_OF_MEMORY(error);
+    const bool fitted = fits(&carver), made = fitted && tw_runs_make(air->cells, carve_row, &carver, &carved);
+    free(carver.hollow);
+    if (!made)
+        return fitted ? TW_OUT_OF_MEMORY(error) : refuse_fit(seat, grid, error);
     tw_runs_release(air);
     *air = carved;
     return TW_OK;
