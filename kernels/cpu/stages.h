@@ -1,6 +1,7 @@
 // Which thread takes what, stage by stage.
 #pragma once
 
+#include "engine/include/tautwave.h"
 #include "kernels/cpu/tasks.h"
 
 enum {
@@ -108,11 +109,12 @@ static void mixing_job(void *context, int job, int worker)
     const Mixing *mixing = context;
     const Cpu *cpu = mixing->cpu;
     const int begin = job * mixing->frames, end = tw_min(begin + mixing->frames, cpu->request->n_frames);
+    // The thread's own. Sums side by side in one row would pass cache lines to and fro for every send.
+    TwReal sum[TW_MAX_BLOCK];
     for (int c = 0; c < cpu->plan->n_outputs; c++) {
-        const TwWire *wire = &cpu->request->wires[c];
-        mix(cpu, wire, begin, end);
+        mix_into(sum, cpu, &cpu->request->wires[c], begin, end);
         for (int frame = begin; frame < end; frame++)
-            mixing->output[c * cpu->plan->max_frames + frame] = (float)signal_of(cpu, wire->signal)[frame];
+            mixing->output[c * cpu->plan->max_frames + frame] = (float)sum[frame];
     }
 }
 

@@ -38,9 +38,8 @@ static TwReal *signal_of(const Cpu *cpu, int index)
     return cpu->signals + index * cpu->signal_stride;
 }
 
-static void mix(const Cpu *cpu, const TwWire *wire, int begin, int end)
+static void mix_into(TwReal *restrict sum, const Cpu *cpu, const TwWire *wire, int begin, int end)
 {
-    TwReal *restrict sum = signal_of(cpu, wire->signal);
     for (int frame = begin; frame < end; frame++)
         sum[frame] = 0;
     for (int i = 0; i < wire->n_sends; i++) {
@@ -59,6 +58,11 @@ static void mix(const Cpu *cpu, const TwWire *wire, int begin, int end)
             for (int frame = first; frame < last; frame++)
                 sum[frame] += tw_ramp_at(send.gain, frame) * source[frame];
     }
+}
+
+static void mix(const Cpu *cpu, const TwWire *wire, int begin, int end)
+{
+    mix_into(signal_of(cpu, wire->signal), cpu, wire, begin, end);
 }
 
 static void mix_drives(const Cpu *cpu, const TwIsland *island, int begin, int end)
