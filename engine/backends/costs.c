@@ -1,4 +1,4 @@
-// The constants come from `tautwave bench map` on an H200 and its 2.1 GHz Xeon.
+// The constants come from `tautwave bench map --passes 5` on an H100 and its Xeon.
 #include "engine/backends/costs.h"
 
 #include "engine/instrument/rooms.h"
@@ -10,11 +10,13 @@
 #define LONGEST_RING_S 60.0
 #define CORE_MEMBER_US 0.07         // More for each field of an island, in each step.
 #define GPU_ISLAND_US 10.0          // More for a step with any island.
+#define QUARTER_TILE_SHARE 0.2      // Of a GPU's least time for a surface.
 #define THREADS_POWER 0.65          // Sixteen are six times as fast as one.
 #define CELLS_FOR_A_THREAD 40000.0  // Of one field.
 
 enum {
-    NARROW = 33  // A core takes as long for any shorter row, and a GPU has a small tile for them.
+    NARROW = 33,     // A core takes as long for any shorter row.
+    FULL_TILE = 64,  // A GPU has quicker tiles for fewer rows than this, in steps of a quarter of it.
 };
 
 // Of one step.
@@ -26,16 +28,17 @@ typedef struct Rates {
 static Rates rates_of(const TwGrid *grid)
 {
     static const Rates solids[] = {[TW_SOLID_STRING] = {0.012, 0.14, 0.28, 0.004},
-                                   [TW_SOLID_MEMBRANE] = {0.1, 0.25, 0.7, 0.001},
-                                   [TW_SOLID_PLATE] = {0.1, 0.42, 0.95, 0.002},
+                                   [TW_SOLID_MEMBRANE] = {0.1, 0.195, 0.72, 0.001},
+                                   [TW_SOLID_PLATE] = {0.1, 0.275, 0.95, 0.002},
                                    [TW_SOLID_SHEET] = {0.1, 1, 3.5, 0.012}};
     if (grid->room)
         return (Rates){0.3, 1e9 / TW_CORE_CELLS_PER_S, 5, 1e9 / TW_GPU_CELLS_PER_S};
     Rates rates = solids[grid->solid];
-    if (grid->solid != TW_SOLID_STRING && grid->width < NARROW) {
-        rates.core_cell_ns *= (double)NARROW / grid->width;
-        rates.gpu_least_us *= grid->height < NARROW ? 0.65 : 1;
-    }
+    if (grid->solid == TW_SOLID_STRING)
+        return rates;
+    rates.core_cell_ns *= fmax(1, (double)NARROW / grid->width);
+    const int spare_quarters = tw_min(2, (FULL_TILE - grid->height) / (FULL_TILE / 4));
+    rates.gpu_least_us *= 1 - QUARTER_TILE_SHARE * tw_max(0, spare_quarters);
     return rates;
 }
 
@@ -106,6 +109,7 @@ static Use use_of(const TwInstrument *instrument, const TwWorkload *workload, in
 
 typedef struct Bill {
     TwCosts costs;
+    double core_s;       // On one thread.
     double least_gpu_s;  // Bodies of one stage share this.
 } Bill;
 
@@ -146,24 +150,36 @@ static Bill bill_of(const TwInstrument *instrument, int index, const Use *use, i
                           1e-6 * (rates.core_field_us + (coupled ? CORE_MEMBER_US : 0)) * field_steps;
     return (Bill){{core_s / speed_up(instrument, index, field_steps / steps, cell_steps / steps, threads),
                    1e-9 * rates.gpu_cell_ns * cell_steps},
+                  core_s,
                   1e-6 * (rates.gpu_least_us + (coupled ? GPU_ISLAND_US : 0)) * steps};
 }
+
+// Threads take the bodies of a stage side by side, unless two-way links join them.
+typedef struct StageBill {
+    double core_s, longest_cpu_s, least_gpu_s;
+} StageBill;
 
 TwCosts tw_expected_costs(const TwInstrument *instrument, const TwWorkload *workload, int threads)
 {
     TwCosts costs = {0, 0};
-    double least_gpu_s[TW_MAX_BODIES] = {0};
+    StageBill stages[TW_MAX_BODIES] = {{0}};
+    double group_s[TW_MAX_BODIES] = {0};
     for (int b = 0; b < instrument->n_bodies; b++) {
         const Use use = use_of(instrument, workload, b);
         if (!(use.total_s > 0))
             continue;
         const Bill bill = bill_of(instrument, b, &use, threads);
-        const int stage = instrument->bodies[b].stage;
-        costs.cpu_s += bill.costs.cpu_s;
+        StageBill *stage = &stages[instrument->bodies[b].stage];
+        stage->core_s += bill.core_s;
+        TW_EACH_BODY (member, instrument->bodies[b].group)
+            group_s[member] += bill.costs.cpu_s;
+        stage->longest_cpu_s = fmax(stage->longest_cpu_s, group_s[b]);
+        stage->least_gpu_s = fmax(stage->least_gpu_s, bill.least_gpu_s);
         costs.gpu_s += bill.costs.gpu_s;
-        least_gpu_s[stage] = fmax(least_gpu_s[stage], bill.least_gpu_s);
     }
-    for (int stage = 0; stage < instrument->n_stages; stage++)
-        costs.gpu_s += least_gpu_s[stage];
+    for (const StageBill *stage = stages; stage < stages + instrument->n_stages; stage++) {
+        costs.cpu_s += fmax(stage->longest_cpu_s, stage->core_s / pow(threads, THREADS_POWER));
+        costs.gpu_s += stage->least_gpu_s;
+    }
     return costs;
 }

@@ -5,7 +5,7 @@
 #include "engine/room/room.h"
 
 // The model behind expected times: cell updates a second, in a room with absorbing walls.
-#define TW_CORE_CELLS_PER_S 2e9
+#define TW_CORE_CELLS_PER_S 2.5e9
 #define TW_GPU_CELLS_PER_S 300e9  // An H100.
 
 struct TwRoomBody {
