@@ -233,6 +233,11 @@ TwStatus read_max_cells(Options *options, const char *text, TwError *error)
     return to_int(text, "the number of cells", 1, 1000000000, &options->max_cells, error);
 }
 
+TwStatus read_passes(Options *options, const char *text, TwError *error)
+{
+    return to_int(text, "the number of passes", 1, 100, &options->passes, error);
+}
+
 TwStatus read_backend(Options *options, const char *text, TwError *error)
 {
     int index;

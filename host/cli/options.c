@@ -61,6 +61,7 @@ const Option OPTIONS[] = {
     {"--backend", NULL, "auto|cpu|cuda", BENCH_MAP, read_backend, 0, "Times only that back end (auto: both)"},
     {"--threads", NULL, "N", BENCH_MAP, read_threads, 0, "The threads that stand for all cores (one for each)"},
     {"--max-cells", NULL, "N", BENCH_MAP, read_max_cells, 0, "Leaves out sizes with more cells than this"},
+    {"--passes", NULL, "N", BENCH_MAP, read_passes, 0, "Goes over the map N times and keeps the shortest times, for a noisy machine (1)"},
     {"--quick", NULL, NULL, BENCH_MAP, NULL, offsetof(Options, quick), "Times each place briefly, and leaves out the largest"},
     {"--json", NULL, NULL, EVERY, NULL, offsetof(Options, json), "Prints the report as one JSON object"},
     {"--help", "-h", NULL, EVERY, NULL, offsetof(Options, help), "Prints this text"},

@@ -53,6 +53,7 @@ typedef struct Options {
     int n_modes;            // 0 if not given,
     double span_s, from_s;  // as is the first of these; the second is then below 0.
     int max_cells;          // 0 if not given.
+    int passes;             // 0 if not given.
     bool quick, json, help;
 } Options;
 

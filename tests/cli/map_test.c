@@ -4,6 +4,7 @@
 #include "tests/cli/program.h"
 
 #include <math.h>
+#include <string.h>
 
 START_TEST(a_tiny_map_times_each_place_and_draws_its_chart)
 {
@@ -29,9 +30,12 @@ END_TEST
 
 START_TEST(the_table_has_live_blocks)
 {
-    const Outcome outcome = succeed("bench map blocks --quick --backend cpu --threads 1 --max-cells 6400");
+    const Outcome outcome =
+        succeed("bench map blocks --quick --backend cpu --threads 1 --max-cells 6400 --passes 2");
     ASSERT_CONTAINS(outcome.out, "strings, 64 of 100, render 32 ");
     ASSERT_CONTAINS(outcome.out, "strings, 64 of 100, live 4096 ");
+    ck_assert_ptr_null(
+        strstr(strstr(outcome.out, "live 4096") + 1, "live 4096"));  // Only the last pass prints.
 }
 END_TEST
 

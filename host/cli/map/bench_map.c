@@ -9,10 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    MOST_TRIES = 8
-};
-
 static TwStatus check_part(const char *name, TwError *error)
 {
     Nearest nearest = nearest_to(name);
@@ -72,15 +68,15 @@ static bool looks_wrong(const Map *map, const Place *place)
     return behind_best(map, place) > MOST_BEHIND_BEST;
 }
 
-// Another process can only make a time longer, so what looks wrong is timed again.
-static TwStatus survey(Map *map, TwError *error)
+// Another process can only make a time longer, so what looks wrong gets a second chance.
+static TwStatus survey(Map *map, bool prints, TwError *error)
 {
     TwStatus status = TW_OK;
     for (Place *place = map->places; !status && place < map->places + map->n_places; place++) {
         status = map_time(map, place, error);
-        for (int tries = 1; !status && tries < MOST_TRIES && looks_wrong(map, place); tries++)
+        if (!status && looks_wrong(map, place))
             status = map_time(map, place, error);
-        if (!status && !map->options->json)
+        if (!status && prints)
             print_place(map, place);
         if (!status && interrupted())
             status = TW_FAIL(error, TW_BAD_ARGUMENT, "interrupted");
@@ -98,8 +94,8 @@ static TwStatus make_map(Map *map, TwStagedFile *chart, TwError *error)
         catch_interrupts();
         status = tw_staged_file_open(chart, output, error);
     }
-    if (!status)
-        status = survey(map, error);
+    for (int left = map->options->passes > 0 ? map->options->passes : 1; !status && left > 0; left--)
+        status = survey(map, left == 1 && !map->options->json, error);
     if (!status && output)
         status = draw_map(map, chart, error);
     return !status && output ? tw_staged_file_commit(chart, error) : status;
