@@ -20,8 +20,9 @@ add_library(tautwave_engine OBJECT
   play/bound.c play/bows.c play/channels.c play/chokes.c play/curbs.c play/draft.c play/expression.c play/glides.c
   play/knobs.c play/notes.c play/pitches.c play/record.c play/requests.c play/sends.c play/sympathy.c play/sysex.c
   play/ticks.c play/tunings.c play/voices.c
-  room/acoustics.c room/admittance.c room/air_load.c room/atmosphere.c room/boundary.c room/branches.c room/bulk.c
-  room/cuts.c room/drift.c room/facts.c room/filters.c room/fit.c room/heads.c room/hole.c room/interior.c
+  room/acoustics.c room/admittance.c room/air_load.c room/air_response.c room/atmosphere.c room/boundary.c
+  room/branches.c room/bulk.c room/cuts.c room/drift.c room/facts.c room/filters.c room/fit.c
+  room/heads.c room/hole.c room/interior.c
   room/linings.c room/panels.c room/prism.c room/rays.c room/regions.c room/reverberation.c room/ringing.c room/room.c
   room/runs.c room/seats.c room/sight.c room/signals.c room/spacing.c room/spots.c room/tables.c room/tail.c
   room/voxels.c room/wall_table.c

@@ -8,8 +8,8 @@
 
 typedef struct TwAirLoad {
     double rate;
-    double *response;  // For free(). Its transform is the added mass.
-    double spring;     // The steady rise of the response in a step.
+    double *response;  // For free(). Its transform is the added mass, but for the spring's.
+    double spring;     // The steady rise in a step, which has been taken out of the response.
     int n_steps;
 } TwAirLoad;
 
