@@ -8,6 +8,7 @@
 #include "kernels/tables.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MATCHED_MODES = 4
@@ -81,20 +82,36 @@ static void match_port(const TwPort *port, double fraction, const TwShapes *coar
     }
 }
 
+// Neighbouring keys mostly have the same continuous bar, so the last one's shapes are kept. NULL if memory
+// runs out.
+static double *continuous_shapes(const TwModel *continuous)
+{
+    static _Thread_local TwBar last;
+    static _Thread_local double points[MATCHED_MODES * (TW_CONTINUOUS_BAR_CELLS + 2)];
+    if (last.exact > 0 && tw_bars_alike(&last, &continuous->bar))
+        return points;
+    TwShapes shapes;
+    const bool solved = tw_solve_shapes(continuous, MATCHED_MODES, &shapes);
+    if (solved) {
+        memcpy(points, shapes.points, sizeof points);
+        last = continuous->bar;
+    }
+    free(shapes.points);
+    return solved ? points : NULL;
+}
+
 bool tw_bar_match_ports(const TwGrid *grid, const TwModel *model, const TwSite *sites)
 {
     if (model->cells[0] > TW_MAX_FOOTPRINT)
         return true;
-    TwModel continuous = *model;
-    continuous.cells[0] = TW_CONTINUOUS_BAR_CELLS;
-    continuous.bar.cut = model->bar.first_cut;
-    TwShapes coarse, fine = {0};
-    const bool solved =
-        tw_solve_shapes(model, MATCHED_MODES, &coarse) && tw_solve_shapes(&continuous, MATCHED_MODES, &fine);
+    TwShapes coarse, fine = {.solved = *model};
+    fine.solved.cells[0] = TW_CONTINUOUS_BAR_CELLS;
+    fine.solved.bar.cut = model->bar.first_cut;
+    fine.points = continuous_shapes(&fine.solved);
+    const bool solved = tw_solve_shapes(model, MATCHED_MODES, &coarse) && fine.points;
     for (int p = 0; solved && p < tw_count_ports(grid); p++)
         if (is_matched(model, &sites[p]))
             match_port(&grid->ports[p], sites[p].at[0], &coarse, &fine);
     free(coarse.points);
-    free(fine.points);
     return solved;
 }

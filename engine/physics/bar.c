@@ -225,15 +225,17 @@ double tw_bar_top_mode(const TwBar *bar, int cells)
 // A cut is symmetric, so the centre of mass is the middle.
 void tw_bar_hold(const TwBar *bar, int cells, float *weights)
 {
+    Pencil pencil;
+    fill_pencils(&pencil, bar, 1, cells);
     double mass = 0, inertia = 0, force = 0, torque = 0;
     for (int i = 0; i < cells; i++) {
-        const double own = tw_bar_mass(bar, cells, i + 1), arm = i - (cells - 1) / 2.0;
+        const double own = pencil.mass[i], arm = i - (cells - 1) / 2.0;
         mass += own;
         inertia += own * arm * arm;
         force += weights[i];
         torque += weights[i] * arm;
     }
     for (int i = 0; i < cells; i++)
-        weights[i] = (float)(weights[i] - tw_bar_mass(bar, cells, i + 1) *
-                                              (force / mass + (i - (cells - 1) / 2.0) * torque / inertia));
+        weights[i] = (float)(weights[i] -
+                             pencil.mass[i] * (force / mass + (i - (cells - 1) / 2.0) * torque / inertia));
 }

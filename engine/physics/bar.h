@@ -36,6 +36,15 @@ static inline int tw_bar_free_ends(const TwBar *bar)
     return (bar->ends[0] == TW_EDGES_FREE) + (bar->ends[1] == TW_EDGES_FREE);
 }
 
+// Whether they have the same continuous bar, but for its scale.
+static inline bool tw_bars_alike(const TwBar *a, const TwBar *b)
+{
+    bool alike = a->ends[0] == b->ends[0] && a->ends[1] == b->ends[1] && a->n_overtones == b->n_overtones;
+    for (int i = 0; i < a->n_overtones; i++)
+        alike &= a->overtones[i] == b->overtones[i];
+    return alike;
+}
+
 // Its length in cells.
 static inline double tw_bar_intervals(const TwBar *bar, int cells)
 {

@@ -2,6 +2,7 @@
 
 #include "engine/physics/modes.h"
 #include "engine/physics/turned.h"
+#include "kernels/attributes.h"
 
 #include <math.h>
 
@@ -27,8 +28,8 @@ static void divide(TwModel *model, int along_longer)
 }
 
 // The finest division below `bad` that is stable if the lowest mode is at `guess`, in 1 / m^2, on every grid
-// where it is costly to find.
-static int bisect(TwModel *model, double guess, int bad)
+// where it is costly to find. A bar's own is used, so `failed` may mark the divisions that it rules out.
+static int bisect(TwModel *model, double guess, int bad, bool *failed)
 {
     int good = 1;
     while (bad - good > 1) {
@@ -39,6 +40,8 @@ static int bisect(TwModel *model, double guess, int bad)
         else
             tw_grid_find_lowest(model);
         *(tw_model_stable(model) ? &good : &bad) = middle;
+        if (failed)
+            failed[middle] = bad == middle;
     }
     return good;
 }
@@ -53,14 +56,17 @@ bool tw_spacing_choose(TwModel *model, int max_cells)
     model->shelter = 0;
     // A cut that is solved afresh for each grid can leave a finer one stable.
     const int spare = model->is_bar && model->bar.n_overtones > 0 ? 5 : 0;
-    for (int good = (int)fmin(bisect(model, exact_lowest, max_cells + 1) + spare, max_cells); good >= 1;
-         good--) {
+    bool failed[TW_MAX_BAR_CELLS + 1] = {0};
+    const int first = bisect(model, exact_lowest, max_cells + 1, spare > 0 ? failed : NULL) + spare;
+    for (int good = tw_min(first, max_cells); good >= 1; good--) {
+        if (spare > 0 && failed[good])
+            continue;
         divide(model, good);
         if (tw_spacing_try(model, model->cells))
             return true;
         // A drawn sheet's may be far lower, once its grid resolves a slit.
         if (model->is_sheet && model->lowest > 0 && good > 1)
-            good = 1 + bisect(model, model->lowest / pow(tw_model_spacing(model, 0), 2), good);
+            good = 1 + bisect(model, model->lowest / pow(tw_model_spacing(model, 0), 2), good, NULL);
     }
     return false;
 }

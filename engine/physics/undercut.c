@@ -131,10 +131,7 @@ static void survey_cut(TwBar *bar)
 static TwBar surveyed(TwBar bar)
 {
     static _Thread_local TwBar last;
-    bool known = bar.n_overtones == last.n_overtones && memcmp(bar.ends, last.ends, sizeof bar.ends) == 0;
-    for (int i = 0; i < bar.n_overtones; i++)
-        known &= bar.overtones[i] == last.overtones[i];
-    if (!known) {
+    if (!tw_bars_alike(&bar, &last)) {
         last = bar;
         survey_cut(&last);
     }
