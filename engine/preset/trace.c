@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LARGEST_SPECK 0.02  // As shares of the body's area.
 #define LARGEST_PINHOLE 1e-4
@@ -19,12 +20,18 @@ enum {
 typedef struct Patch {
     int seed, n_pixels;
     int low[2], high[2];
+    int n_runs;
 } Patch;
+
+// Of a patch's pixels in one row.
+typedef struct Run {
+    int first, end;
+} Run;
 
 typedef struct Tracer {
     TwInk ink;
     uint8_t *seen;
-    int *queue;  // Holds the last patch's pixels.
+    Run *queue;  // Holds the last patch's.
 } Tracer;
 
 static int ink_at(TwInk ink, int x, int y)
@@ -37,34 +44,51 @@ static bool is_dark(int ink)
     return ink >= HALF_INK;
 }
 
+// Adds the whole run that has this pixel, and returns the x at which it ends.
+static int add_run(const Tracer *tracer, Patch *patch, int x, int y)
+{
+    const int width = tracer->ink.width;
+    const uint8_t *row = tracer->ink.pixels + (ptrdiff_t)y * width;
+    const bool dark = is_dark(row[x]);
+    int first = x, end = x + 1;
+    while (first > 0 && is_dark(row[first - 1]) == dark)
+        first--;
+    while (end < width && is_dark(row[end]) == dark)
+        end++;
+    memset(tracer->seen + (ptrdiff_t)y * width + first, 1, (size_t)(end - first));
+    tracer->queue[patch->n_runs] = (Run){y * width + first, y * width + end};
+    *patch = (Patch){patch->seed,
+                     patch->n_pixels + end - first,
+                     {tw_min(patch->low[0], first), tw_min(patch->low[1], y)},
+                     {tw_max(patch->high[0], end - 1), tw_max(patch->high[1], y)},
+                     patch->n_runs + 1};
+    return end;
+}
+
 // Light pixels join at corners too, so that a thin slanted cut is one patch and parts the body.
 static Patch flood(const Tracer *tracer, int seed)
 {
-    static const int steps[8][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     const TwInk ink = tracer->ink;
     const bool dark = is_dark(ink.pixels[seed]);
-    Patch patch = {seed, 1, {ink.width, ink.height}, {0, 0}};
-    tracer->seen[tracer->queue[0] = seed] = 1;
-    for (int next = 0; next < patch.n_pixels; next++) {
-        const int at[2] = {tracer->queue[next] % ink.width, tracer->queue[next] / ink.width};
-        for (int axis = 0; axis < 2; axis++) {
-            patch.low[axis] = tw_min(patch.low[axis], at[axis]);
-            patch.high[axis] = tw_max(patch.high[axis], at[axis]);
-        }
-        for (int i = 0; i < (dark ? 4 : 8); i++) {
-            const int x = at[0] + steps[i][0], y = at[1] + steps[i][1], near = y * ink.width + x;
-            if (x >= 0 && y >= 0 && x < ink.width && y < ink.height && !tracer->seen[near] &&
-                is_dark(ink.pixels[near]) == dark)
-                tracer->seen[tracer->queue[patch.n_pixels++] = near] = 1;
-        }
+    const uint8_t *seen = tracer->seen;
+    Patch patch = {seed, 0, {ink.width, ink.height}, {0, 0}, 0};
+    (void)add_run(tracer, &patch, seed % ink.width, seed / ink.width);
+    for (int next = 0; next < patch.n_runs; next++) {
+        const Run run = tracer->queue[next];
+        const int row = run.first / ink.width, first = tw_max(0, run.first - row * ink.width - !dark),
+                  end = tw_min(ink.width, run.end - row * ink.width + !dark);
+        for (int y = row > 0 ? row - 1 : 1; y <= row + 1 && y < ink.height; y += 2)
+            for (int x = first; x < end; x++)
+                if (!seen[y * ink.width + x] && is_dark(ink.pixels[y * ink.width + x]) == dark)
+                    x = add_run(tracer, &patch, x, y);
     }
     return patch;
 }
 
 static void paint(const Tracer *tracer, Patch last, uint8_t ink)
 {
-    for (int i = 0; i < last.n_pixels; i++)
-        tracer->ink.pixels[tracer->queue[i]] = ink;
+    for (const Run *run = tracer->queue; run < tracer->queue + last.n_runs; run++)
+        memset(tracer->ink.pixels + run->first, ink, (size_t)(run->end - run->first));
 }
 
 // Finds the two largest dark patches, and erases all but the first.
@@ -72,8 +96,9 @@ static void keep_largest(const Tracer *tracer, Patch largest[2])
 {
     const int n = tracer->ink.width * tracer->ink.height;
     for (int i = 0; i < n; i++) {
-        const Patch patch =
-            is_dark(tracer->ink.pixels[i]) && !tracer->seen[i] ? flood(tracer, i) : (Patch){0};
+        if (tracer->seen[i] || !is_dark(tracer->ink.pixels[i]))
+            continue;
+        const Patch patch = flood(tracer, i);
         if (patch.n_pixels > largest[0].n_pixels) {
             largest[1] = largest[0];
             largest[0] = patch;
@@ -243,7 +268,7 @@ TwStatus tw_trace(TwInk ink, TwDrawing **drawing, TwError *error)
 {
     const size_t n_pixels = (size_t)ink.width * (size_t)ink.height;
     uint8_t *seen = calloc(n_pixels, 1);
-    int *queue = malloc(n_pixels * sizeof *queue);
+    Run *queue = malloc((size_t)(ink.width + 1) / 2 * (size_t)ink.height * sizeof *queue);
     const TwStatus status =
         seen && queue ? trace(&(Tracer){ink, seen, queue}, drawing, error) : TW_OUT_OF_MEMORY(error);
     free(seen);
