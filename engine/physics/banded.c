@@ -4,6 +4,7 @@
 #include "kernels/attributes.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     WIDEST = 8  // Sides that are solved for together.
@@ -46,19 +47,29 @@ bool tw_banded_factor(TwBanded *matrix)
     return factor_rows(matrix);
 }
 
+// The compiler would make vectors along the sum, which it may not reorder, or none.
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
 // Row i of n sides, less its neighbours in one direction times `weights`, the farthest first. With a constant
 // n, the sums stay in registers.
 TW_INLINE void substitute(double *sides, int n, ptrdiff_t to_neighbour, const double *weights,
                           ptrdiff_t to_weight, int reach)
 {
-    double sums[WIDEST];
-    for (int side = 0; side < n; side++)
-        sums[side] = sides[side];
-    for (int j = reach; j > 0; j--)
-        for (int side = 0; side < n; side++)
-            sums[side] -= weights[j * to_weight] * sides[j * to_neighbour + side];
-    for (int side = 0; side < n; side++)
-        sides[side] = sums[side] / weights[0];
+    const size_t n_bytes = (size_t)tw_min(n, 2) * sizeof *sides;
+    Pair sums[WIDEST / 2] = {{0}};
+    for (int side = 0; side < n; side += 2)
+        memcpy(&sums[side / 2], sides + side, n_bytes);
+    for (int j = reach; j > 0; j--) {
+        for (int side = 0; side < n; side += 2) {
+            Pair neighbour = {0};
+            memcpy(&neighbour, sides + j * to_neighbour + side, n_bytes);
+            sums[side / 2] -= weights[j * to_weight] * neighbour;
+        }
+    }
+    for (int side = 0; side < n; side += 2) {
+        const Pair solved = sums[side / 2] / weights[0];
+        memcpy(sides + side, &solved, n_bytes);
+    }
 }
 
 // Returns n, the sides that it has solved for.

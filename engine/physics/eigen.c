@@ -43,11 +43,19 @@ static void number_unknowns(Solver *s)
     s->matrix.reach = tw_min(body->reach * (inner + 1), tw_max(s->matrix.n - 1, 0));
 }
 
-// The one coordinate within reach of `at` that leaves `phase` when divided by the probes' period.
-static int probed_near(int at, int phase, int reach)
+// Enters what a probed point has done to those within its reach.
+static void enter_column(Solver *s, int x, int y)
 {
-    const int period = 2 * reach + 1;
-    return at - reach + (phase - (at - reach) % period + period) % period;
+    const TwOperator *body = s->body;
+    const int probed = y * body->width + x, column = s->unknown[probed];
+    for (int j = tw_max(0, y - body->reach); j <= tw_min(body->height - 1, y + body->reach); j++) {
+        for (int i = tw_max(0, x - body->reach); i <= tw_min(body->width - 1, x + body->reach); i++) {
+            const int point = j * body->width + i, row = s->unknown[point];
+            if (row >= 0 && row <= column)
+                tw_banded_row(&s->matrix, row)[column - row] =
+                    s->force[point] / sqrt(body->mass[point] * body->mass[probed]);
+        }
+    }
 }
 
 // Points too far apart to act on the same one are probed together.
@@ -60,13 +68,9 @@ static void probe(Solver *s, int x_phase, int y_phase)
         for (int x = x_phase; x < width; x += period)
             s->probe[y * width + x] = body->mass[y * width + x] > 0;
     body->apply(body->context, s->probe, s->force);
-    for (int point = 0; point < width * body->height; point++) {
-        const int x = probed_near(point % width, x_phase, body->reach),
-                  y = probed_near(point / width, y_phase, body->reach), row = s->unknown[point];
-        if (row >= 0 && x >= 0 && x < width && y >= 0 && y < body->height && s->unknown[y * width + x] >= row)
-            tw_banded_row(&s->matrix, row)[s->unknown[y * width + x] - row] =
-                s->force[point] / sqrt(body->mass[point] * body->mass[y * width + x]);
-    }
+    for (int y = y_phase; y < body->height; y += period)
+        for (int x = x_phase; x < width; x += period)
+            enter_column(s, x, y);
 }
 
 static bool factor(Solver *s)
