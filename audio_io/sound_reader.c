@@ -57,6 +57,15 @@ static TwStatus start_resampler(TwSoundReader *reader, TwError *error)
     return problem ? tw_cannot_read(error, reader->path, problem) : TW_OK;
 }
 
+// libsndfile opens these in a pipe too, but then gives nothing, or starts in the middle of a sample.
+static bool needs_seeking(int format)
+{
+    const int container = format & SF_FORMAT_TYPEMASK, coding = format & SF_FORMAT_SUBMASK;
+    return container == SF_FORMAT_CAF || container == SF_FORMAT_RF64 ||
+           (container == SF_FORMAT_AU && coding >= SF_FORMAT_G721_32 && coding <= SF_FORMAT_G723_40);
+}
+
+// To libsndfile, the name "-" would mean standard input.
 static TwStatus open_file(TwSoundReader *reader, TwError *error)
 {
     struct stat facts;
@@ -64,9 +73,12 @@ static TwStatus open_file(TwSoundReader *reader, TwError *error)
         return tw_cannot_read(error, reader->path, strerror(errno));
     if (S_ISDIR(facts.st_mode))
         return tw_cannot_read(error, reader->path, strerror(EISDIR));
-    reader->file = sf_open(reader->path, SFM_READ, &reader->info);
+    reader->file = sf_open(strcmp(reader->path, "-") == 0 ? "./-" : reader->path, SFM_READ, &reader->info);
     if (!reader->file)
         return tw_cannot_read(error, reader->path, sf_strerror(NULL));
+    if (S_ISFIFO(facts.st_mode) && needs_seeking(reader->info.format))
+        return tw_cannot_read(error, reader->path,
+                              "its format cannot be read from a pipe; save it as a file");
     reader->n_left = reader->info.frames;
     return reader->info.samplerate == reader->rate ? TW_OK : start_resampler(reader, error);
 }

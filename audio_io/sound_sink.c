@@ -42,12 +42,16 @@ static sf_count_t write_bytes(const void *bytes, sf_count_t n_bytes, void *state
 static sf_count_t read_bytes(void *bytes, sf_count_t n_bytes, void *state)
 {
     TwSoundSink *sink = state;
-    const ssize_t n_read =
-        TEMP_FAILURE_RETRY(pread(sink->file.descriptor, bytes, (size_t)n_bytes, sink->position));
-    if (n_read < 0)
-        return 0;
-    sink->position += n_read;
-    return n_read;
+    sf_count_t n_done = 0;
+    while (n_done < n_bytes) {
+        const ssize_t n_read = TEMP_FAILURE_RETRY(pread(sink->file.descriptor, (char *)bytes + n_done,
+                                                        (size_t)(n_bytes - n_done), sink->position + n_done));
+        if (n_read <= 0)
+            break;
+        n_done += n_read;
+    }
+    sink->position += n_done;
+    return n_done;
 }
 
 static SNDFILE *open_sound(TwSoundSink *sink, int mode, SF_INFO info)
@@ -58,13 +62,22 @@ static SNDFILE *open_sound(TwSoundSink *sink, int mode, SF_INFO info)
     return sf_open_virtual(&io, mode, &info, sink);
 }
 
-TwStatus tw_sound_sink_check(const TwSoundSink *sink, TwError *error)
+static TwStatus check(const TwSoundSink *sink, TwError *error)
 {
     if (sink->failure)
         return tw_cannot_write(error, sink->file.name, strerror(sink->failure));
     if (!sink->sound || sf_error(sink->sound))
         return tw_cannot_write(error, sink->file.name, sf_strerror(sink->sound));
     return TW_OK;
+}
+
+// An encoder may take less than it was given, and name no error.
+TwStatus tw_sound_sink_check_write(const TwSoundSink *sink, sf_count_t n_taken, sf_count_t n_given,
+                                   TwError *error)
+{
+    const TwStatus status = check(sink, error);
+    return status || n_taken == n_given ? status
+                                        : tw_cannot_write(error, sink->file.name, "its encoder failed");
 }
 
 TwStatus tw_sound_sink_open(TwSoundSink *sink, const char *path, SF_INFO info, TwError *error)
@@ -84,7 +97,7 @@ TwStatus tw_sound_sink_open(TwSoundSink *sink, const char *path, SF_INFO info, T
         sf_command(sink->sound, SFC_UPDATE_HEADER_NOW, NULL, 0);
         sink->length = sink->position;  // The header has shrunk.
     }
-    return tw_sound_sink_check(sink, error);
+    return check(sink, error);
 }
 
 TwStatus tw_sound_sink_settle(TwSoundSink *sink, TwError *error)
@@ -92,7 +105,7 @@ TwStatus tw_sound_sink_settle(TwSoundSink *sink, TwError *error)
     sf_command(sink->sound, SFC_UPDATE_HEADER_NOW, NULL, 0);
     if (!sink->failure)
         sink->settled = sink->length;
-    return tw_sound_sink_check(sink, error);
+    return check(sink, error);
 }
 
 TwStatus tw_sound_sink_close(TwSoundSink *sink, TwError *error)
@@ -111,7 +124,7 @@ TwStatus tw_sound_sink_close(TwSoundSink *sink, TwError *error)
 TwStatus tw_sound_sink_reread(TwSoundSink *sink, TwError *error)
 {
     sink->sound = open_sound(sink, SFM_READ, (SF_INFO){0});
-    return tw_sound_sink_check(sink, error);
+    return check(sink, error);
 }
 
 void tw_sound_sink_discard(TwSoundSink *sink)

@@ -18,8 +18,9 @@ typedef struct TwSoundSink {
 // The sink must be discarded in the end, even after a failure.
 TwStatus tw_sound_sink_open(TwSoundSink *sink, const char *path, SF_INFO info, TwError *error);
 
-// Whether everything given to `sound` so far was written.
-TwStatus tw_sound_sink_check(const TwSoundSink *sink, TwError *error);
+// Whether everything given to `sound` so far was written, after a call that took `n_taken` of `n_given`.
+TwStatus tw_sound_sink_check_write(const TwSoundSink *sink, sf_count_t n_taken, sf_count_t n_given,
+                                   TwError *error);
 
 // Brings the header up to date, so that a WAV file is whole even if nothing more is done.
 TwStatus tw_sound_sink_settle(TwSoundSink *sink, TwError *error);

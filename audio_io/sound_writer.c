@@ -74,8 +74,8 @@ static TwStatus try_encoder(const TwSoundWriter *writer, TwError *error)
     TwSoundSink sink = {0};
     TwStatus status = tw_sound_sink_open(&sink, "/dev/null", writer->info, NULL);
     if (!status) {
-        sf_writef_int(sink.sound, (const int[TW_MAX_CHANNELS]){0}, 1);
-        status = tw_sound_sink_check(&sink, NULL);
+        const sf_count_t n_taken = sf_writef_int(sink.sound, (const int[TW_MAX_CHANNELS]){0}, 1);
+        status = tw_sound_sink_check_write(&sink, n_taken, 1, NULL);
     }
     tw_sound_sink_discard(&sink);
     if (status)
@@ -160,8 +160,8 @@ TwStatus tw_sound_writer_write(TwSoundWriter *writer, const float *samples, size
         if (fabsf(samples[i]) > writer->peak)
             writer->peak = fabsf(samples[i]);
     writer->n_samples += n_samples;
-    sf_write_float(writer->master.sound, samples, (sf_count_t)n_samples);
-    TwStatus status = tw_sound_sink_check(&writer->master, error);
+    const sf_count_t n_taken = sf_write_float(writer->master.sound, samples, (sf_count_t)n_samples);
+    TwStatus status = tw_sound_sink_check_write(&writer->master, n_taken, (sf_count_t)n_samples, error);
     if (status || !writer->is_safeguarded)
         return status;
     status = tw_sound_sink_settle(&writer->master, error);
@@ -192,16 +192,15 @@ static int quantise(float sample, int bits)
     return (int)((step < full_scale ? step : full_scale - 1) * (1L << (32 - bits)));
 }
 
-static void write_converted(TwSoundWriter *writer, const float *samples, sf_count_t n_samples)
+// Returns how many were taken.
+static sf_count_t write_converted(TwSoundWriter *writer, const float *samples, sf_count_t n_samples)
 {
-    if (!is_pcm(writer)) {
-        sf_write_float(writer->converted.sound, samples, n_samples);
-        return;
-    }
+    if (!is_pcm(writer))
+        return sf_write_float(writer->converted.sound, samples, n_samples);
     int steps[CHUNK_SAMPLES];
     for (sf_count_t i = 0; i < n_samples; i++)
         steps[i] = quantise(samples[i], writer->bits);
-    sf_write_int(writer->converted.sound, steps, n_samples);
+    return sf_write_int(writer->converted.sound, steps, n_samples);
 }
 
 static bool is_small(const TwSoundWriter *writer, uint64_t n_samples)
@@ -235,11 +234,11 @@ static TwStatus convert(TwSoundWriter *writer, TwError *error)
         float samples[CHUNK_SAMPLES];
         const sf_count_t n_read = sf_read_float(writer->master.sound, samples,
                                                 CHUNK_SAMPLES - CHUNK_SAMPLES % writer->info.channels);
-        write_converted(writer, samples, n_read);
+        if (n_read <= 0)
+            return tw_cannot_write(error, writer->path, "its temporary file could not be read back");
         n_done += (uint64_t)n_read;
-        status = n_read > 0
-                     ? tw_sound_sink_check(&writer->converted, error)
-                     : tw_cannot_write(error, writer->path, "its temporary file could not be read back");
+        status = tw_sound_sink_check_write(&writer->converted, write_converted(writer, samples, n_read),
+                                           n_read, error);
     }
     if (!status)
         status = tw_sound_sink_close(&writer->converted, error);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     RATE = 48000,
@@ -117,6 +118,48 @@ START_TEST(a_tag_after_the_sound_is_no_damage)
 }
 END_TEST
 
+static const struct {
+    int format;
+    bool is_refused;
+} PIPED[] = {
+    {SF_FORMAT_WAV | SF_FORMAT_PCM_24, false}, {SF_FORMAT_AIFF | SF_FORMAT_PCM_24, false},
+    {SF_FORMAT_AU | SF_FORMAT_FLOAT, false},   {SF_FORMAT_RF64 | SF_FORMAT_PCM_24, true},
+    {SF_FORMAT_CAF | SF_FORMAT_FLOAT, true},   {SF_FORMAT_AU | SF_FORMAT_G723_24, true},
+};
+
+START_TEST(a_pipe_gives_what_its_file_does_or_is_refused)
+{
+    const size_t n_frames = 500;  // Any pipe holds them.
+    Sound sound = tones(RATE, 1), piped = new_sound(RATE, 1, RATE);
+    sound.info.frames = (sf_count_t)n_frames;
+    write_sound("in", PIPED[_i].format, sound);
+    size_t n_bytes, n_read;
+    const char *bytes = read_bytes("in", &n_bytes);
+    int ends[2];
+    ck_assert(pipe(ends) == 0 && write(ends[1], bytes, n_bytes) == (ssize_t)n_bytes && close(ends[1]) == 0);
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+    TwSoundReader *reader;
+    TwError error = {0};
+    ck_assert_int_eq(tw_sound_reader_new(path, RATE, &reader, &error) != TW_OK, PIPED[_i].is_refused);
+    if (reader) {
+        ck_assert(!tw_sound_reader_read(reader, piped.samples, RATE, &n_read, NULL) && n_read == n_frames);
+        ck_assert_mem_eq(piped.samples, stream("in", 512).samples, n_frames * sizeof(float));
+    } else {
+        ASSERT_CONTAINS(error.message, "from a pipe");
+    }
+    tw_sound_reader_free(reader);
+}
+END_TEST
+
+START_TEST(a_file_may_be_named_with_a_dash)
+{
+    write_sound("./-", FLOAT_WAV, tones(RATE, 1));
+    ck_assert(freopen("/dev/null", "r", stdin));
+    ck_assert_int_eq(stream("-", 512).info.frames, RATE);
+}
+END_TEST
+
 START_TEST(an_unreadable_file_is_named_with_its_cause)
 {
     write_text("text.wav", "This is no sound, though it is long enough to be a header.");
@@ -146,6 +189,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, non_finite_samples_count_as_zero, 0, 2);
     tcase_add_test(tests, a_file_without_frames_ends_at_once);
     tcase_add_test(tests, a_tag_after_the_sound_is_no_damage);
+    tcase_add_loop_test(tests, a_pipe_gives_what_its_file_does_or_is_refused, 0, COUNT(PIPED));
+    tcase_add_test(tests, a_file_may_be_named_with_a_dash);
     tcase_add_test(tests, an_unreadable_file_is_named_with_its_cause);
     return suite;
 }
