@@ -1,6 +1,7 @@
 #include "audio_io/midi_ports.h"
 
 #include "audio_io/drivers.h"
+#include "base/clock.h"
 
 #include <rtmidi_c.h>
 #include <stdatomic.h>
@@ -14,6 +15,8 @@ enum {
     N_RENEWALS = 10,
 };
 
+static const double QUIET_S = 0.001;
+
 static const struct {
     enum RtMidiApi id;
     const char *name;
@@ -23,7 +26,7 @@ struct TwMidiInput {
     RtMidiInPtr client;
     TwMidiCallback *callback;
     void *user;
-    atomic_bool was_heard;
+    _Atomic uint64_t n_passes;  // Into the callback and out of it.
     int n_renewals;
 };
 
@@ -76,18 +79,15 @@ void tw_midi_ports_clear(TwMidiPorts *ports)
     memset(ports, 0, sizeof *ports);
 }
 
+// RtMidi's message may be several: ALSA makes four controllers of one registered parameter, and whatever
+// comes during an exclusive message is added to it.
 static void on_message(double delay_s, const unsigned char *bytes, size_t n_bytes, void *user)
 {
     (void)delay_s;
     TwMidiInput *input = user;
-    atomic_store(&input->was_heard, true);
-    if (n_bytes > 0 && bytes[0] == 0xF0)
-        input->callback(input->user, bytes, n_bytes);
-    if (n_bytes < 2 || n_bytes > 3 || bytes[0] < 0x80 || bytes[0] >= 0xF0)
-        return;
-    const uint8_t message[] = {bytes[0], bytes[1], n_bytes > 2 ? bytes[2] : 0};
-    if (message[1] < 0x80 && message[2] < 0x80)
-        input->callback(input->user, message, sizeof message);
+    input->n_passes++;
+    tw_midi_split(bytes, n_bytes, input->callback, input->user);
+    input->n_passes++;
 }
 
 // Numbers shift whenever a port comes or goes, so the scan's may by now be another port's.
@@ -126,7 +126,7 @@ TwMidiInput *tw_midi_input_open(const TwMidiPort *port, TwMidiCallback *callback
 
 void tw_midi_input_renew(TwMidiInput *input, const TwMidiPort *port)
 {
-    if (port->api_index != JACK || atomic_load(&input->was_heard) || input->n_renewals == N_RENEWALS)
+    if (port->api_index != JACK || input->n_passes > 0 || input->n_renewals == N_RENEWALS)
         return;
     input->n_renewals++;
     const int saved = tw_drivers_hush();
@@ -134,11 +134,19 @@ void tw_midi_input_renew(TwMidiInput *input, const TwMidiPort *port)
     tw_drivers_unhush(saved);
 }
 
+static void await_quiet(const TwMidiInput *input)
+{
+    for (uint64_t seen = 0; seen != input->n_passes || seen % 2 == 1; tw_clock_sleep(QUIET_S))
+        seen = input->n_passes;
+}
+
 // RtMidi frees the callback's record before it stops the thread that uses it, so the port is closed first.
+// JACK's thread then still hands over the rest of its period's messages.
 void tw_midi_input_close(TwMidiInput *input)
 {
     if (input->client) {
         rtmidi_close_port(input->client);
+        await_quiet(input);
         rtmidi_in_free(input->client);
     }
     free(input);

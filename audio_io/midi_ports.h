@@ -1,7 +1,7 @@
 // MIDI inputs of ALSA and JACK, through RtMidi. Every function is [setup], and all are for one thread.
 #pragma once
 
-#include "tautwave.h"
+#include "audio_io/midi_stream.h"
 
 enum {
     TW_MAX_MIDI_PORTS = 128,
@@ -28,13 +28,9 @@ void tw_midi_ports_scan(TwMidiPorts *ports);
 
 void tw_midi_ports_clear(TwMidiPorts *ports);
 
-// Takes a channel message or a system-exclusive one, in the port's own thread. The first has its data bytes
-// below 128, and is filled up with zeros to three bytes. [audio]
-typedef void TwMidiCallback(void *user, const uint8_t *bytes, size_t n_bytes);
-
 typedef struct TwMidiInput TwMidiInput;
 
-// `port` is from the latest scan. NULL if it cannot be opened.
+// `port` is from the latest scan. NULL if it cannot be opened. The callback runs in the port's own thread.
 TwMidiInput *tw_midi_input_open(const TwMidiPort *port, TwMidiCallback *callback, void *user);
 
 // Call it after each scan that still lists the port: JACK lists one a moment before it takes connections,

@@ -98,8 +98,7 @@ static TwStatus read_channel_data(Track *track)
     TwTickEvent event = {.tick = track->tick, .status = track->running_status};
     if (!event.status)
         return TW_FAIL(track->error, TW_BAD_FILE, "data comes before any status byte");
-    const int kind = event.status & 0xF0;
-    const bool has_two = kind != PROGRAM_CHANGE && kind != CHANNEL_PRESSURE;
+    const bool has_two = count_data_bytes(event.status) == 2;
     if (need(track, has_two ? 2 : 1))
         return TW_BAD_FILE;
     event.data1 = *track->bytes.at++;

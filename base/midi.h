@@ -23,6 +23,12 @@ enum {
     PITCH_WHEEL = 0xE0,
 };
 
+// Whole statuses. Those of real time are one byte, and may come amid any other message.
+enum {
+    SYSTEM_EXCLUSIVE = 0xF0,
+    FIRST_REAL_TIME = 0xF8,
+};
+
 // Controllers.
 enum {
     FOOT = 4,
@@ -41,6 +47,12 @@ enum {
     RESET_CONTROLLERS = 121,
     ALL_NOTES_OFF = 123,  // The mode messages after it mean this too.
 };
+
+// Of a channel message.
+static inline unsigned count_data_bytes(uint8_t status)
+{
+    return (status & 0xF0) == PROGRAM_CHANGE || (status & 0xF0) == CHANNEL_PRESSURE ? 1 : 2;
+}
 
 static inline bool is_note_on(uint8_t status, uint8_t velocity)
 {

@@ -9,10 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SYSTEM_EXCLUSIVE = 0xF0,
-};
-
 static const double LOADER_POLL_S = 200e-6;
 
 // Zones, bend ranges and tunings outlast an activation, as a controller sends them only once.
@@ -264,7 +260,7 @@ void plugin_midi(Plugin *plugin, uint32_t frame, const uint8_t *bytes, size_t n_
             plugin_event(plugin, events[i]);
         return;
     }
-    const bool is_short = (bytes[0] & 0xF0) == PROGRAM_CHANGE || (bytes[0] & 0xF0) == CHANNEL_PRESSURE;
+    const bool is_short = count_data_bytes(bytes[0]) == 1;
     if (bytes[1] <= MOST_DATA && (is_short || (n_bytes > 2 && bytes[2] <= MOST_DATA)))
         plugin_event(plugin, (TwEvent){frame, bytes[0], bytes[1], is_short ? 0 : bytes[2]});
 }
