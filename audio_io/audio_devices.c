@@ -11,6 +11,12 @@
 
 #pragma weak PaJack_SetClientName  // PortAudio may have been built without JACK.
 
+const char *tw_audio_error_text(int code)
+{
+    const char *own = code == paUnanticipatedHostError ? Pa_GetLastHostErrorInfo()->errorText : "";
+    return *own ? own : Pa_GetErrorText(code);
+}
+
 TwStatus tw_audio_devices_start(TwError *error)
 {
     if (PaJack_SetClientName)
@@ -18,7 +24,8 @@ TwStatus tw_audio_devices_start(TwError *error)
     const int saved = tw_drivers_hush();
     const PaError code = Pa_Initialize();
     tw_drivers_unhush(saved);
-    return code ? TW_FAIL(error, TW_NO_DEVICE, "cannot start PortAudio: %s", Pa_GetErrorText(code)) : TW_OK;
+    return code ? TW_FAIL(error, TW_NO_DEVICE, "cannot start PortAudio: %s", tw_audio_error_text(code))
+                : TW_OK;
 }
 
 static void *terminate(void *unused)
@@ -37,6 +44,15 @@ int tw_audio_device_count(void)
     return Pa_GetDeviceCount();
 }
 
+// PortAudio's own is that of the first API with any device, which may be a microphone alone.
+static int default_output(void)
+{
+    int number = Pa_GetDefaultOutputDevice();
+    for (int api = 0; number == paNoDevice && api < Pa_GetHostApiCount(); api++)
+        number = Pa_GetHostApiInfo(api)->defaultOutputDevice;
+    return number;
+}
+
 TwAudioDevice tw_audio_device(int number)
 {
     const PaDeviceInfo *info = Pa_GetDeviceInfo(number);
@@ -47,7 +63,7 @@ TwAudioDevice tw_audio_device(int number)
         .n_inputs = info->maxInputChannels,
         .n_outputs = info->maxOutputChannels,
         .rate = (int)lround(info->defaultSampleRate),
-        .is_default = number == Pa_GetDefaultOutputDevice(),
+        .is_default = number == default_output(),
     };
 }
 
@@ -71,7 +87,7 @@ static TwStatus find_by_name(const char *wanted, int *number, TwError *error)
 
 TwStatus tw_audio_find_output(const char *wanted, TwAudioDevice *device, TwError *error)
 {
-    int number = wanted ? tw_list_number(wanted) : Pa_GetDefaultOutputDevice();
+    int number = wanted ? tw_list_number(wanted) : default_output();
     if (wanted && number < 0 && find_by_name(wanted, &number, error))
         return TW_NO_DEVICE;
     if (number >= 0 && number < tw_audio_device_count() && tw_audio_device(number).n_outputs > 0) {

@@ -11,6 +11,9 @@ typedef struct TwAudioDevice {
     bool is_default;
 } TwAudioDevice;
 
+// For the code that PortAudio has just returned: the driver's own words, if it has any.
+const char *tw_audio_error_text(int code);
+
 TwStatus tw_audio_devices_start(TwError *error);
 
 // Only once every stream has closed. It does not hang on a server that has gone.

@@ -21,6 +21,8 @@ enum {
 
 static const double POLL_S = 0.002;
 static const double LONGEST_CHECK_S = 0.2;  // Of a longer gap, the process itself may have been stopped.
+static const double LONGEST_LATENCY_S = 60;
+static const double MOST_CENTS = 1;  // By which a device's rate may be off.
 
 // The lengths of the first runs of back-to-back callbacks. The audio thread writes it.
 typedef struct Rhythm {
@@ -43,7 +45,7 @@ struct TwAudioStream {
     _Atomic uint64_t n_calls, n_xruns;
     uint64_t n_calls_seen;
     double checked_s, silent_s;
-    bool is_lost;
+    bool is_lost, is_closed;
     float stereo[2 * TW_MAX_BLOCK];  // For a device with one channel.
 };
 
@@ -96,6 +98,19 @@ static PaStreamParameters parameters_for(const TwAudioConfig *config, int device
     return (PaStreamParameters){device, n_channels, paFloat32, latency_s, NULL};
 }
 
+// As it was asked for, if PortAudio does not tell.
+static PaStreamInfo info_of(const TwAudioStream *stream)
+{
+    const PaStreamInfo *info = Pa_GetStreamInfo(stream->handle);
+    return info ? *info : (PaStreamInfo){.sampleRate = stream->config.rate};
+}
+
+// ALSA opens a device at any rate within 1% of the one asked for, and a JACK server may change its own.
+static bool is_in_tune(const TwAudioStream *stream)
+{
+    return fabs(1200 * log2(info_of(stream).sampleRate / stream->config.rate)) <= MOST_CENTS;
+}
+
 static PaError start(TwAudioStream *stream)
 {
     const TwAudioConfig *config = &stream->config;
@@ -109,6 +124,8 @@ static PaError start(TwAudioStream *stream)
     if (code)
         return code;
     stream->handle = handle;
+    if (!is_in_tune(stream))
+        return paInvalidSampleRate;
     if (PaAlsa_EnableRealtimeScheduling &&
         Pa_GetHostApiInfo(Pa_GetDeviceInfo(output.device)->hostApi)->type == paALSA)
         PaAlsa_EnableRealtimeScheduling(handle, 1);
@@ -120,15 +137,21 @@ static int ascending(const void *a, const void *b)
     return *(const int *)a - *(const int *)b;
 }
 
+// On JACK, PortAudio subtracts the period from a port's latency without a sign, so a short one claims a day.
+static int latency_frames(const TwAudioStream *stream, double claimed_s, int period)
+{
+    return claimed_s < LONGEST_LATENCY_S ? (int)lround(fmax(period, claimed_s * stream->config.rate))
+                                         : period;
+}
+
 static void set_timing(TwAudioStream *stream, int n_frames)
 {
     const int block = stream->config.block, period = (n_frames + block - 1) / block * block;
-    const PaStreamInfo *info = Pa_GetStreamInfo(stream->handle);
-    const double rate = stream->config.rate;
+    const PaStreamInfo info = info_of(stream);
     stream->timing = (TwAudioTiming){
         .period = period,
-        .output_latency = (int)lround(fmax(period, info->outputLatency * rate)),
-        .input_latency = stream->config.n_inputs ? (int)lround(fmax(period, info->inputLatency * rate)) : 0,
+        .output_latency = latency_frames(stream, info.outputLatency, period),
+        .input_latency = stream->config.n_inputs ? latency_frames(stream, info.inputLatency, period) : 0,
     };
 }
 
@@ -177,7 +200,7 @@ TwStatus tw_audio_stream_new(const TwAudioConfig *config, TwAudioStream **stream
                        config->output.name, config->rate, config->output.rate);
     if (code)
         return TW_FAIL(error, TW_NO_DEVICE, "cannot open the audio device %s: %s", config->output.name,
-                       Pa_GetErrorText(code));
+                       tw_audio_error_text(code));
     (*stream)->jack = tw_jack_period_open(config->output);
     return tw_audio_stream_new_period(*stream) ? TW_OK : measure_timing(*stream, error);
 }
@@ -215,6 +238,9 @@ TwStatus tw_audio_stream_check(TwAudioStream *stream, TwError *error)
     stream->is_lost |= Pa_IsStreamActive(stream->handle) != 1 || stream->silent_s > SILENT_SECONDS;
     if (stream->is_lost)
         return TW_FAIL(error, TW_DEVICE_FAILED, "the audio device %s has gone", stream->config.output.name);
+    if (!is_in_tune(stream))
+        return TW_FAIL(error, TW_DEVICE_FAILED, "the audio device %s has changed from %d Hz to %.0f",
+                       stream->config.output.name, stream->config.rate, info_of(stream).sampleRate);
     return TW_OK;
 }
 
@@ -225,9 +251,9 @@ uint64_t tw_audio_stream_xruns(const TwAudioStream *stream)
 
 static void *close_handle(void *user)
 {
-    const TwAudioStream *stream = user;
+    TwAudioStream *stream = user;
     Pa_StopStream(stream->handle);
-    Pa_CloseStream(stream->handle);
+    stream->is_closed = Pa_CloseStream(stream->handle) == paNoError;
     tw_jack_period_close(stream->jack);
     return NULL;
 }
@@ -236,7 +262,8 @@ static void *close_handle(void *user)
 bool tw_audio_stream_free(TwAudioStream *stream)
 {
     tw_audio_stream_detach(stream);
-    if (stream && stream->handle && (stream->is_lost || !tw_drivers_close(close_handle, stream)))
+    if (stream && stream->handle &&
+        (stream->is_lost || !tw_drivers_close(close_handle, stream) || !stream->is_closed))
         return false;
     free(stream);
     return true;

@@ -39,7 +39,8 @@ void tw_audio_stream_attach(TwAudioStream *stream, TwAudioCallback *callback, vo
 // Back to silence. On return the callback has finished for good. Takes NULL too.
 void tw_audio_stream_detach(TwAudioStream *stream);
 
-// Fails if the device has stopped, or has asked for nothing for some seconds. Call it often.
+// Fails if the device has stopped, has asked for nothing for some seconds, or has changed its rate. Call it
+// often.
 TwStatus tw_audio_stream_check(TwAudioStream *stream, TwError *error);
 
 uint64_t tw_audio_stream_xruns(const TwAudioStream *stream);

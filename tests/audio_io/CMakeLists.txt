@@ -2,3 +2,6 @@ foreach(name midi_file midi_corpus sound_reader sound_writer)
   tautwave_test(${name} SOURCES ${name}_test.c LIBRARIES test_scratch)
 endforeach()
 target_compile_definitions(test_midi_corpus PRIVATE SCRIPTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+tautwave_test(audio_stream SOURCES audio_stream_test.c LIBRARIES tautwave_devices test_scratch)
+tautwave_test(midi_ports SOURCES midi_ports_test.c LIBRARIES tautwave_devices PkgConfig::RTMIDI)

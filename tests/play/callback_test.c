@@ -26,7 +26,7 @@ const PaHostApiInfo *Pa_GetHostApiInfo(PaHostApiIndex hostApi)
 const PaStreamInfo *Pa_GetStreamInfo(PaStream *stream)
 {
     (void)stream;
-    static const PaStreamInfo info = {0};
+    static const PaStreamInfo info = {.sampleRate = RATE};
     return &info;
 }
 
