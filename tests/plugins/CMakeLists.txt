@@ -19,6 +19,7 @@ foreach(name sound state clap)
   tautwave_test(plugins_${name} SOURCES ${name}_test.c LIBRARIES ${studio})
 endforeach()
 tautwave_test(threads_plugins SOURCES threads_test.c LIBRARIES ${studio})
+tautwave_test(plugins_quoted SOURCES quoted_test.c)
 set_tests_properties(plugins_sound PROPERTIES ENVIRONMENT LOCPATH=${PROJECT_BINARY_DIR}/tests/preset/locales)
 
 # Beside the modules.
