@@ -27,19 +27,40 @@ static void nap(double us)
     tw_clock_sleep(1e-6 * (us < LONGEST_NAP_US ? us : LONGEST_NAP_US));
 }
 
-static bool await(TwPost *post, MPI_Request *request, int rank)
+// Of the part of a message that starts at a byte.
+static int size_from(TwMessage message, size_t at)
+{
+    return at >= message.n_bytes
+               ? 0
+               : (int)(message.n_bytes - at < MOST_BYTES ? message.n_bytes - at : MOST_BYTES);
+}
+
+// MPI takes a message that is too short for a whole one.
+static bool check_ending(TwPost *post, TwMessage message, size_t at, int result, const MPI_Status *status)
+{
+    int kind = MPI_ERR_UNKNOWN, n_bytes = size_from(message, at);
+    MPI_Error_class(result, &kind);
+    if (kind == MPI_SUCCESS && !message.outgoing)
+        MPI_Get_count(status, MPI_BYTE, &n_bytes);
+    if (kind == MPI_ERR_TRUNCATE || n_bytes != size_from(message, at))
+        return fail(post, message.rank, "sent a message of another size; every rank needs the same build");
+    return kind == MPI_SUCCESS || fail(post, message.rank, "cannot be reached");
+}
+
+static bool await(TwPost *post, TwMessage message, size_t at, MPI_Request *request)
 {
     double waited_us = 0, last_us = tw_clock_us();
     for (int done = 0;;) {
-        if (MPI_Test(request, &done, MPI_STATUS_IGNORE) != MPI_SUCCESS)
-            return fail(post, rank, "cannot be reached");
-        if (done)
-            return true;
+        MPI_Status status;
+        const int result = MPI_Test(request, &done, &status);
+        if (result != MPI_SUCCESS || done)
+            return check_ending(post, message, at, result, &status);
         const double now_us = tw_clock_us();
         waited_us += now_us - last_us < LONGEST_GAP_US ? now_us - last_us : LONGEST_GAP_US;
         last_us = now_us;
         if (post->patience_s > 0 && waited_us > post->patience_s * 1e6)
-            return fail(post, rank, "has stopped answering; TAUTWAVE_RANK_PATIENCE_S allows it longer");
+            return fail(post, message.rank,
+                        "has stopped answering; TAUTWAVE_RANK_PATIENCE_S allows it longer");
         if (waited_us < EAGER_US)
             sched_yield();
         else
@@ -47,18 +68,28 @@ static bool await(TwPost *post, MPI_Request *request, int rank)
     }
 }
 
-// The part of a message that starts at a byte.
 static bool start(TwPost *post, TwMessage message, size_t at, MPI_Request *request)
 {
-    *request = MPI_REQUEST_NULL;
-    if (at >= message.n_bytes)
+    const int n_bytes = size_from(message, at);
+    if (n_bytes == 0)
         return true;
     char *bytes = (char *)message.bytes + at;
-    const int n_bytes = (int)(message.n_bytes - at < MOST_BYTES ? message.n_bytes - at : MOST_BYTES);
     const int result = message.outgoing
                            ? MPI_Isend(bytes, n_bytes, MPI_BYTE, message.rank, 0, MPI_COMM_WORLD, request)
                            : MPI_Irecv(bytes, n_bytes, MPI_BYTE, message.rank, 0, MPI_COMM_WORLD, request);
-    return result == MPI_SUCCESS || fail(post, message.rank, "cannot be reached");
+    if (result == MPI_SUCCESS)
+        return true;
+    *request = MPI_REQUEST_NULL;
+    return fail(post, message.rank, "cannot be reached");
+}
+
+// MPI could otherwise write to the buffer after the caller has freed it. One that has begun to arrive cannot
+// be withdrawn, and waiting for it could last for ever.
+static void withdraw(TwMessage message, MPI_Request *request)
+{
+    int done;
+    if (!message.outgoing && *request != MPI_REQUEST_NULL && MPI_Cancel(request) == MPI_SUCCESS)
+        MPI_Test(request, &done, MPI_STATUS_IGNORE);
 }
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test() completes a request.
@@ -69,10 +100,14 @@ static bool deliver(TwPost *post, const TwMessage *messages, int n_messages)
         longest = messages[i].n_bytes > longest ? messages[i].n_bytes : longest;
     for (size_t at = 0; at < longest; at += MOST_BYTES) {
         MPI_Request requests[TW_MOST_MESSAGES];
+        for (int i = 0; i < n_messages; i++)
+            requests[i] = MPI_REQUEST_NULL;
         for (int i = 0; i < n_messages && !post->broken; i++)
             start(post, messages[i], at, &requests[i]);
         for (int i = 0; i < n_messages && !post->broken; i++)
-            await(post, &requests[i], messages[i].rank);
+            await(post, messages[i], at, &requests[i]);
+        for (int i = 0; i < n_messages && post->broken; i++)
+            withdraw(messages[i], &requests[i]);
     }
     return !post->broken;
 }
@@ -107,7 +142,8 @@ TwPost *TW_MPI_ENTRY(TwFault *fault)
         return NULL;
     }
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading) ||
-        MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN) || !take_places(&post)) {
+        MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN) ||
+        MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN) || !take_places(&post)) {
         *fault = (TwFault){TW_FAULT_DEVICE, "MPI does not start"};
         return NULL;
     }

@@ -12,6 +12,9 @@ target_link_libraries(test_slabs_rank PRIVATE test_slab_bodies test_main)
 add_dependencies(test_slabs_mpi test_slabs_rank)
 if(TARGET tautwave-mpi)
   add_dependencies(test_slabs_rank tautwave-mpi)
+  find_package(MPI QUIET COMPONENTS C)
+  tautwave_test(slabs_post SOURCES post_test.c $<TARGET_OBJECTS:tautwave-mpi> LIBRARIES MPI::MPI_C)
+  set_tests_properties(slabs_post PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)  # Open MPI leaks.
 endif()
 
 # Beside the modules, where the library looks for them.
