@@ -1,5 +1,6 @@
 // The shipped presets and the user's folder, for a host's own browser.
 #include "host/clap/instance.h"
+#include "host/plugin/patch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ static bool init(const ClapProvider *provider)
     const ClapIndexer *indexer = provider->data;
     char folder[PATH_MAX];
     indexer->declare_filetype(indexer, &(ClapFileType){"Tautwave preset", "", "yaml"});
+    indexer->declare_filetype(indexer, &(ClapFileType){"Tautwave preset", "", "yml"});
     indexer->declare_location(indexer, &(ClapLocation){FACTORY_CONTENT, "Shipped", LOCATION_PLUGIN, NULL});
     if (menu_folder(folder))
         indexer->declare_location(indexer, &(ClapLocation){USER_CONTENT, "User", LOCATION_FILE, folder});
@@ -40,7 +42,7 @@ static bool describe_file(const ClapReceiver *receiver, const char *path)
 {
     TwPreset *preset;
     TwError error;
-    if (tw_preset_load(path, NULL, 0, &preset, &error)) {
+    if (patch_read_preset(path, &preset, &error)) {
         receiver->on_error(receiver, 0, error.message);
         return false;
     }

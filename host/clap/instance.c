@@ -16,8 +16,8 @@ static void write_log(void *context, Severity severity, const char *line)
 static void relabel(void *context)
 {
     Instance *self = context;
-    if (self->plugin && !atomic_exchange(&self->is_label_new, true))
-        self->host->request_callback(self->host);
+    if (self->plugin)
+        params_outdate(self);
 }
 
 // A new label follows, which brings the main thread here.
@@ -65,7 +65,7 @@ static bool activate(const clap_plugin_t *clap, double rate, uint32_t least_fram
 {
     (void)least_frames;
     Instance *self = clap->plugin_data;
-    memset(self->is_held, 0, sizeof self->is_held);
+    notes_lift_all(self);
     self->wants_restart = false;
     self->is_active = plugin_activate(self->plugin, rate, most_frames);
     const clap_host_latency_t *latency = self->host->get_extension(self->host, CLAP_EXT_LATENCY);
@@ -96,8 +96,8 @@ static void stop_processing(const clap_plugin_t *clap)
 static void reset(const clap_plugin_t *clap)
 {
     Instance *self = clap->plugin_data;
-    memset(self->is_held, 0, sizeof self->is_held);
-    plugin_reset(self->plugin);
+    notes_lift_all(self);
+    plugin_reset(self->plugin, self->is_offline);
 }
 
 // A lone channel stands for both.
@@ -124,10 +124,11 @@ static clap_process_status process(const clap_plugin_t *clap, const clap_process
         const clap_event_header_t *event = in->get(in, i);
         if (event->space_id != CLAP_CORE_EVENT_SPACE_ID)
             continue;
-        notes_take(self, event);
+        notes_take(self, block, event);
         params_take(self, event, true);
     }
     plugin_end(self->plugin);
+    notes_tell_ends(self, block);
     if (block->audio_outputs_count > 0)
         block->audio_outputs->constant_mask = 0;
     return CLAP_PROCESS_CONTINUE;
@@ -184,8 +185,10 @@ static bool needs_real_time(const clap_plugin_t *clap)
 
 static bool set_render_mode(const clap_plugin_t *clap, int32_t mode)
 {
+    if (mode != RENDER_OFFLINE && mode != RENDER_REALTIME)
+        return false;
     ((Instance *)clap->plugin_data)->is_offline = mode == RENDER_OFFLINE;
-    return mode == RENDER_OFFLINE || mode == RENDER_REALTIME;
+    return true;
 }
 
 static bool save(const clap_plugin_t *clap, const clap_ostream_t *stream)
@@ -237,7 +240,7 @@ static bool load_preset(const clap_plugin_t *clap, uint32_t kind, const char *lo
     tell_host(self);
     const ClapHostPresetLoad *host = host_extension(self->host, PRESET_LOAD_EXTENSION, PRESET_LOAD_DRAFT);
     if (host && loaded)
-        host->loaded(self->host, kind, location, key);
+        host->loaded(self->host, kind, location, kind == LOCATION_FILE ? NULL : key);
     else if (host)
         host->on_error(self->host, kind, location, key, 0, error.message);
     return loaded;

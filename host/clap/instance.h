@@ -24,6 +24,8 @@ typedef struct Instance {
     uint32_t first_number;
     int32_t note_ids[MIDI_CHANNELS][TW_KEYS];
     bool is_held[MIDI_CHANNELS][TW_KEYS];
+    bool is_awaited[MIDI_CHANNELS][TW_KEYS];  // The host keeps a voice for it until it is told of its end.
+    bool has_lifted;                          // Some key, since the host was last told.
 } Instance;
 
 // `descriptor` outlives it. NULL if memory runs out. [instance.c]
@@ -31,13 +33,22 @@ const clap_plugin_t *instance_new(const clap_plugin_descriptor_t *descriptor, Pl
                                   const clap_host_t *host);
 
 // Takes a note, a note's expression or MIDI, and ignores the rest. [notes.c]
-void notes_take(Instance *self, const clap_event_header_t *event);
+void notes_take(Instance *self, const clap_process_t *block, const clap_event_header_t *event);
+
+// After a block's events: tells the host which of its notes take no more. [notes.c]
+void notes_tell_ends(Instance *self, const clap_process_t *block);
+
+// For when all sound has ended. [notes.c]
+void notes_lift_all(Instance *self);
 
 // The rest are in params.c.
 extern const clap_plugin_params_t params_extension;
 
 // Takes a parameter's value, within a block or outside one, and ignores the rest.
 void params_take(Instance *self, const clap_event_header_t *event, bool is_in_block);
+
+// Asks for the main thread, to call params_relabel() there. [any]
+void params_outdate(Instance *self);
 
 // Brings the Preset parameter up to date, and has the host read the parameters again. [main thread]
 void params_relabel(Instance *self);

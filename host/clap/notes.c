@@ -2,6 +2,7 @@
 #include "host/clap/instance.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     BRIGHTNESS = 74
@@ -31,12 +32,47 @@ static void send(Instance *self, uint32_t frame, int status, int first, uint8_t 
     plugin_event(self->plugin, (TwEvent){frame, (uint8_t)status, (uint8_t)first, second});
 }
 
-static void start_note(Instance *self, const clap_event_note_t *note)
+// A host whose queue is full is told again after the next block.
+static void tell_end(Instance *self, const clap_process_t *block, int channel, int key)
+{
+    const clap_event_note_t end = {.header = {sizeof end,
+                                              block->frames_count > 0 ? block->frames_count - 1 : 0,
+                                              .type = CLAP_EVENT_NOTE_END},
+                                   .note_id = self->note_ids[channel][key],
+                                   .channel = (int16_t)channel,
+                                   .key = (int16_t)key};
+    const clap_output_events_t *out = block->out_events;
+    self->is_awaited[channel][key] = out && !out->try_push(out, &end.header);
+    self->has_lifted |= self->is_awaited[channel][key];
+}
+
+// A key that has been struck again is left out, as the host may know its notes by nothing else.
+void notes_tell_ends(Instance *self, const clap_process_t *block)
+{
+    if (!self->has_lifted)
+        return;
+    self->has_lifted = false;
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++)
+        for (int key = 0; key < TW_KEYS; key++)
+            if (self->is_awaited[channel][key] && !self->is_held[channel][key])
+                tell_end(self, block, channel, key);
+}
+
+void notes_lift_all(Instance *self)
+{
+    memset(self->is_held, 0, sizeof self->is_held);
+    self->has_lifted = true;
+}
+
+static void start_note(Instance *self, const clap_process_t *block, const clap_event_note_t *note)
 {
     const int channel = note->channel < 0 ? 0 : note->channel;
     if (channel >= MIDI_CHANNELS || note->key < 0 || note->key >= TW_KEYS)
         return;
-    self->is_held[channel][note->key] = true;
+    const int32_t last_id = self->note_ids[channel][note->key];
+    if (self->is_awaited[channel][note->key] && last_id >= 0 && last_id != note->note_id)
+        tell_end(self, block, channel, note->key);
+    self->is_held[channel][note->key] = self->is_awaited[channel][note->key] = true;
     self->note_ids[channel][note->key] = note->note_id;
     const uint8_t velocity = seven_bits(note->velocity);
     send(self, note->header.time, NOTE_ON | channel, note->key, velocity > 0 ? velocity : 1);
@@ -45,6 +81,7 @@ static void start_note(Instance *self, const clap_event_note_t *note)
 static void end_note(Instance *self, const clap_event_header_t *event, int channel, int key)
 {
     self->is_held[channel][key] = false;
+    self->has_lifted = true;
     send(self, event->time, NOTE_OFF | channel, key, RELEASE_VELOCITY);
 }
 
@@ -79,6 +116,7 @@ static void take_midi(Instance *self, const clap_event_midi_t *midi)
     if ((kind == NOTE_ON || kind == NOTE_OFF) && midi->data[1] < TW_KEYS) {
         self->is_held[channel][midi->data[1]] = is_note_on(midi->data[0], midi->data[2]);
         self->note_ids[channel][midi->data[1]] = -1;
+        self->has_lifted |= self->is_awaited[channel][midi->data[1]];
     }
     plugin_midi(self->plugin, midi->header.time, midi->data, sizeof midi->data);
 }
@@ -91,10 +129,10 @@ static void choke(Instance *self, const clap_event_note_t *note)
             send(self, note->header.time, CONTROL_CHANGE | channel, ALL_SOUND_OFF, 0);
 }
 
-void notes_take(Instance *self, const clap_event_header_t *event)
+void notes_take(Instance *self, const clap_process_t *block, const clap_event_header_t *event)
 {
     if (event->type == CLAP_EVENT_NOTE_ON) {
-        start_note(self, (const clap_event_note_t *)event);
+        start_note(self, block, (const clap_event_note_t *)event);
     } else if (event->type == CLAP_EVENT_NOTE_OFF || event->type == CLAP_EVENT_NOTE_CHOKE) {
         const clap_event_note_t *note = (const clap_event_note_t *)event;
         for_each_addressed(self, event, (Address){note->note_id, note->channel, note->key}, end_note);

@@ -1,5 +1,6 @@
 // The core's parameters, and then one that picks a preset from the menu. That is automatable too, since some
 // hosts show no other kind.
+#include "base/text.h"
 #include "host/clap/instance.h"
 
 #include <math.h>
@@ -83,6 +84,9 @@ static bool value_to_text(const clap_plugin_t *clap, clap_id id, double value, c
         const char *name =
             is_other || (number == 0 && label.number == 0) ? label.name : menu_name(&self->menu, number);
         snprintf(text, size, "%s", name ? name : "-");
+        if (size > 0)
+            tw_make_printable(text,
+                              '?');  // It must be UTF-8, whatever a file's name is and wherever it is cut.
     } else if (id == PARAMETER_GAIN) {
         snprintf(text, size, "%.1f dB", value);
     } else {
@@ -121,10 +125,12 @@ static bool text_to_value(const clap_plugin_t *clap, clap_id id, const char *tex
     return true;
 }
 
-// While the plugin is not active, this is the main thread.
+// While the plugin is not active, this is the main thread. A host must hear of a value that is not taken.
 static void pick(Instance *self, uint32_t number)
 {
     const char *source = menu_source(&self->menu, number);
+    if (!source && number != self->number)
+        params_outdate(self);
     if (!source || atomic_exchange(&self->number, number) == number)
         return;
     self->has_picked = true;
@@ -154,6 +160,12 @@ static void flush(const clap_plugin_t *clap, const clap_input_events_t *in, cons
     for (uint32_t i = 0, n_events = in->size(in); i < n_events; i++)
         if (in->get(in, i)->space_id == CLAP_CORE_EVENT_SPACE_ID)
             params_take(clap->plugin_data, in->get(in, i), false);
+}
+
+void params_outdate(Instance *self)
+{
+    if (!atomic_exchange(&self->is_label_new, true))
+        self->host->request_callback(self->host);
 }
 
 void params_relabel(Instance *self)

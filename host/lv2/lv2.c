@@ -62,17 +62,29 @@ static Uris map_uris(const LV2_URID_Map *map)
 #undef MAP
 }
 
-static void read_options(Instance *self, const LV2_Options_Option *options)
+static LV2_Options_Status read_option(Instance *self, const LV2_Options_Option *option)
 {
-    for (const LV2_Options_Option *option = options; option && option->key; option++) {
-        const bool is_nominal = option->key == self->uris.nominal_length;
-        const bool counts =
-            is_nominal || (option->key == self->uris.most_length && !self->has_nominal_period);
-        if (counts && option->type == self->forge.Int && *(const int32_t *)option->value > 0) {
-            self->period = *(const uint32_t *)option->value;
-            self->has_nominal_period = is_nominal;
-        }
+    const bool is_nominal = option->key == self->uris.nominal_length;
+    if (option->context != LV2_OPTIONS_INSTANCE)
+        return LV2_OPTIONS_ERR_BAD_SUBJECT;
+    if (!is_nominal && option->key != self->uris.most_length)
+        return LV2_OPTIONS_ERR_BAD_KEY;
+    const int32_t *length = option->value;
+    if (option->type != self->forge.Int || !length || *length <= 0)
+        return LV2_OPTIONS_ERR_BAD_VALUE;
+    if (is_nominal || !self->has_nominal_period) {
+        self->period = (uint32_t)*length;
+        self->has_nominal_period = is_nominal;
     }
+    return LV2_OPTIONS_SUCCESS;
+}
+
+static uint32_t read_options(Instance *self, const LV2_Options_Option *options)
+{
+    uint32_t status = LV2_OPTIONS_SUCCESS;
+    for (const LV2_Options_Option *option = options; option && option->key; option++)
+        status |= read_option(self, option);
+    return status;
 }
 
 static LV2_Handle instantiate(const LV2_Descriptor *descriptor, double rate, const char *bundle,
@@ -138,8 +150,9 @@ static void take_message(Instance *self, const LV2_Atom_Object *message)
         return;
     const char *path = LV2_ATOM_BODY_CONST(value);
     const size_t length = strnlen(path, value->size);
-    if (length > 0)
-        plugin_ask(self->plugin, path, length);
+    if (length == 0)
+        return;
+    plugin_ask(self->plugin, path, length);
     self->has_asked = true;
 }
 
@@ -155,6 +168,7 @@ static void take_events(Instance *self, const LV2_Atom_Sequence *events)
     }
 }
 
+// A path for the host must be absolute, so a shipped preset has none.
 static void tell_file(Instance *self)
 {
     LV2_Atom_Forge *forge = &self->forge;
@@ -169,7 +183,7 @@ static void tell_file(Instance *self)
     lv2_atom_forge_key(forge, self->uris.property);
     lv2_atom_forge_urid(forge, self->uris.file);
     lv2_atom_forge_key(forge, self->uris.value);
-    lv2_atom_forge_path(forge, label.source, (uint32_t)strlen(label.source));
+    lv2_atom_forge_path(forge, label.source, label.source[0] == '/' ? (uint32_t)strlen(label.source) : 0);
     lv2_atom_forge_pop(forge, &object);
     if (self->has_asked) {
         lv2_atom_forge_frame_time(forge, 0);
@@ -184,8 +198,10 @@ static void give_notices(Instance *self, LV2_Atom_Sequence *notices)
 {
     LV2_Atom_Forge_Frame sequence;
     lv2_atom_forge_set_buffer(&self->forge, (uint8_t *)notices, notices->atom.size);
-    if (!lv2_atom_forge_sequence_head(&self->forge, &sequence, 0))
+    if (!lv2_atom_forge_sequence_head(&self->forge, &sequence, 0)) {
+        notices->atom = (LV2_Atom){0};
         return;
+    }
     tell_file(self);
     lv2_atom_forge_pop(&self->forge, &sequence);
 }
@@ -241,7 +257,8 @@ static bool choose_file(const Instance *self, const char *path, const LV2_Featur
     return chosen;
 }
 
-// A project has only the first of the three keys. The others are for presets of the host's.
+// A project has only the first of the three keys. The others are for presets of the host's. With none, the
+// host asks for the default.
 static LV2_State_Status restore(LV2_Handle handle, LV2_State_Retrieve_Function retrieve,
                                 LV2_State_Handle state, uint32_t flags, const LV2_Feature *const *features)
 {
@@ -254,8 +271,8 @@ static LV2_State_Status restore(LV2_Handle handle, LV2_State_Retrieve_Function r
     const char *name = retrieve(state, self->uris.shipped, &n_bytes, &type, &flags);
     const char *text = name ? name : retrieve(state, self->uris.file, &n_bytes, &type, &flags);
     if (!text)
-        return LV2_STATE_SUCCESS;
-    if (!memchr(text, '\0', n_bytes) || (name && strchr(name, '/'))) {
+        name = plugin_first_source(self->kind);
+    else if (!memchr(text, '\0', n_bytes) || (name && strchr(name, '/'))) {
         write_log(handle, SEVERITY_ERROR, "keeping the old sound: the host's preset is damaged");
         return LV2_STATE_ERR_BAD_TYPE;
     }
@@ -276,10 +293,10 @@ static uint32_t set_options(LV2_Handle handle, const LV2_Options_Option *options
 {
     Instance *self = handle;
     const uint32_t period = self->period;
-    read_options(self, options);
+    const uint32_t status = read_options(self, options);
     if (self->is_active && self->period != period)
         activate(self);
-    return LV2_OPTIONS_SUCCESS;
+    return status;
 }
 
 static const void *extension_data(const char *uri)

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const FIRST_PRESETS[N_PLUGIN_KINDS] = {"piano", "plate-reverb"};
+const char *plugin_first_source(PluginKind kind)
+{
+    return kind == PLUGIN_EFFECT ? "plate-reverb" : "piano";
+}
 
 static TwStatus read_patch(const Plugin *plugin, const char *source, Patch **patch, TwError *error)
 {
@@ -34,7 +37,7 @@ Plugin *plugin_new(PluginKind kind, PluginHost host)
     if (!plugin->process.tunings || !plugin->stored || !latest_init(&plugin->sources, PATH_MAX) ||
         !latest_init(&plugin->restored, sizeof(Declarations)) ||
         !latest_init(&plugin->declared, sizeof(Declarations)) ||
-        read_patch(plugin, FIRST_PRESETS[kind], &plugin->first, NULL)) {
+        read_patch(plugin, plugin_first_source(kind), &plugin->first, NULL)) {
         plugin_free(plugin);
         return NULL;
     }
@@ -179,8 +182,8 @@ TwStatus plugin_choose(Plugin *plugin, const char *source, TwError *error)
 
 static void *copy_of(const void *bytes, size_t n_bytes)
 {
-    void *copy = malloc(n_bytes + 1);
-    return copy && n_bytes > 0 ? memcpy(copy, bytes, n_bytes) : copy;
+    void *copy = malloc(n_bytes);
+    return copy ? memcpy(copy, bytes, n_bytes) : NULL;
 }
 
 static void restore_declarations(Plugin *plugin, TwBytes bytes)
@@ -207,6 +210,10 @@ static bool restore(Plugin *plugin, const void *bytes, size_t n_bytes)
     State state;
     Patch *patch;
     TwError error;
+    if (n_bytes == 0) {
+        plugin_log(plugin, SEVERITY_ERROR, "keeping the old sound: the state is empty");
+        return false;
+    }
     forget_unread(plugin);
     if (state_read(bytes, n_bytes, &state, &error) ||
         patch_new(state.preset, plugin->setup.kind, &patch, &error)) {

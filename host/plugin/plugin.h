@@ -55,8 +55,11 @@ void plugin_deactivate(Plugin *plugin);
 // nothing has changed. [setup]
 TwStatus plugin_choose(Plugin *plugin, const char *source, TwError *error);
 
-// False if the state is of no use here. It is then logged, and saved back until another preset is chosen.
-// [setup]
+// The shipped preset that it starts with. [any]
+const char *plugin_first_source(PluginKind kind);
+
+// False if the state is of no use here. It is then logged and, unless it is empty, saved back until another
+// preset is chosen. [setup]
 bool plugin_restore(Plugin *plugin, const void *bytes, size_t n_bytes);
 
 // For free(); NULL when memory runs out. [setup]
@@ -100,4 +103,4 @@ void plugin_end(Plugin *plugin);
 void plugin_ask(Plugin *plugin, const char *source, size_t length);
 
 // Ends all sound at once, and lifts the pedals. Between blocks. [audio]
-void plugin_reset(Plugin *plugin);
+void plugin_reset(Plugin *plugin, bool is_bouncing);

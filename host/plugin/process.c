@@ -321,11 +321,11 @@ void plugin_end(Plugin *plugin)
     post_declarations(plugin);
 }
 
-void plugin_reset(Plugin *plugin)
+void plugin_reset(Plugin *plugin, bool is_bouncing)
 {
     if (!plugin->is_active)
         return;
-    plugin_begin(plugin, (Buffers){0}, plugin->process.is_bouncing);
+    plugin_begin(plugin, (Buffers){0}, is_bouncing);
     play_until(plugin, 0, true);
     post_declarations(plugin);
     cut_leaving(plugin);

@@ -15,7 +15,7 @@ list(TRANSFORM replaced PREPEND LINKER:--wrap=)
 target_link_options(test_studio INTERFACE ${replaced})
 set(studio test_studio test_watch tautwave_lv2_objects tautwave_clap_objects)
 
-foreach(name sound state clap)
+foreach(name sound state clap lv2)
   tautwave_test(plugins_${name} SOURCES ${name}_test.c LIBRARIES ${studio})
 endforeach()
 tautwave_test(threads_plugins SOURCES threads_test.c LIBRARIES ${studio})

@@ -2,6 +2,8 @@
 
 #include "base/bytes.h"
 
+#include <stdio.h>
+
 enum {
     MOST_EVENTS = 4096,
     STREAM_PIECE = 1000,  // A stream may take or give less than it is asked to.
@@ -51,13 +53,22 @@ static void latency_changed(const clap_host_t *clap)
     host->latency = (int)latency->get(clap_of(host));
 }
 
+static void rescan(const clap_host_t *clap, clap_param_rescan_flags flags)
+{
+    HOST_CHECK(!(flags & CLAP_PARAM_RESCAN_ALL));
+    ((Host *)clap->host_data)->n_rescans++;
+}
+
 static const void *get_extension(const clap_host_t *clap, const char *id)
 {
     (void)clap;
     static const ClapHostLog log = {log_line};
     static const clap_host_latency_t latency = {latency_changed};
+    static const clap_host_params_t params = {.rescan = rescan};
     if (strcmp(id, LOG_EXTENSION) == 0)
         return &log;
+    if (strcmp(id, CLAP_EXT_PARAMS) == 0)
+        return &params;
     return strcmp(id, CLAP_EXT_LATENCY) == 0 ? &latency : NULL;
 }
 
@@ -211,6 +222,16 @@ static const clap_event_header_t *get_event(const clap_input_events_t *list, uin
     return &((const ClapHost *)list->ctx)->events[index].header;
 }
 
+// It is full once `told` is.
+static bool take_event(const clap_output_events_t *list, const clap_event_header_t *event)
+{
+    Host *host = list->ctx;
+    const clap_event_note_t *note = (const clap_event_note_t *)event;
+    HOST_CHECK(event->type == CLAP_EVENT_NOTE_END && event->size == sizeof *note);
+    const size_t length = strlen(host->told), room = sizeof host->told - length;
+    return (size_t)snprintf(host->told + length, room, "%d:%d ", note->note_id, note->key) < room;
+}
+
 static void run(Host *host, uint32_t n_frames)
 {
     ClapHost *self = host->own;
@@ -225,7 +246,8 @@ static void run(Host *host, uint32_t n_frames)
                                   .audio_outputs = &audio,
                                   .audio_inputs_count = host->kind == PLUGIN_EFFECT,
                                   .audio_outputs_count = 1,
-                                  .in_events = &(clap_input_events_t){self, count_events, get_event}};
+                                  .in_events = &(clap_input_events_t){self, count_events, get_event},
+                                  .out_events = &(clap_output_events_t){host, take_event}};
     HOST_CHECK(self->plugin->process(self->plugin, &block) == CLAP_PROCESS_CONTINUE);
     self->n_sysex_bytes = self->n_events = 0;
 }

@@ -44,6 +44,34 @@ START_TEST(a_note_is_a_midi_note_and_ends_by_its_id)
 }
 END_TEST
 
+static void assert_ends(Host *host, const char *ends)
+{
+    host_run(host, NULL, NULL, 16);
+    ck_assert_str_eq(host->told, ends);
+    *host->told = '\0';
+}
+
+START_TEST(the_host_hears_of_each_notes_end_once)
+{
+    Host *host = start_plugin(CLAP, PLUGIN_INSTRUMENT, "./low.yaml");
+    send_note(host, CLAP_EVENT_NOTE_ON, 7, 60);
+    send_note(host, CLAP_EVENT_NOTE_ON, 8, 60);
+    send_note(host, CLAP_EVENT_NOTE_ON, 9, 62);
+    send_note(host, CLAP_EVENT_NOTE_OFF, -1, 62);
+    send_note(host, CLAP_EVENT_NOTE_ON, -1, 64);
+    send_note(host, CLAP_EVENT_NOTE_OFF, -1, 64);
+    send_note(host, CLAP_EVENT_NOTE_ON, -1, 64);
+    assert_ends(host, "7:60 9:62 ");
+
+    clap_of(host)->reset(clap_of(host));
+    memset(host->told, ' ', sizeof host->told - 1);
+    host_run(host, NULL, NULL, 16);
+    *host->told = '\0';
+    assert_ends(host, "8:60 -1:64 ");
+    assert_ends(host, "");
+}
+END_TEST
+
 START_TEST(a_tuning_expression_bends_its_own_note_until_that_is_struck_again)
 {
     Host *host = start_plugin(CLAP, PLUGIN_INSTRUMENT, "./low.yaml");
@@ -128,6 +156,35 @@ START_TEST(the_menu_returns_to_the_old_preset_when_one_fails)
     await_log(host, "takes no notes");
     clap_idle(host);
     ck_assert_str_eq(text_of(host, PRESET_PARAMETER, value_of(host, PRESET_PARAMETER)), "Low");
+}
+END_TEST
+
+START_TEST(the_host_hears_that_no_preset_is_no_choice)
+{
+    Host *host = start_plugin(CLAP, PLUGIN_INSTRUMENT, "kalimba");
+    clap_idle(host);
+    const int n_rescans = host->n_rescans;
+    host->format->set(host, 0, PRESET_PARAMETER, 0);
+    host_run(host, NULL, NULL, 0);
+    clap_idle(host);
+    ck_assert(value_of(host, PRESET_PARAMETER) > 0 && host->n_rescans == n_rescans + 1);
+}
+END_TEST
+
+// The first is Latin-1, and the second is cut within a character.
+START_TEST(the_menus_texts_are_utf_8)
+{
+    write_text("\xE9.yaml", "");
+    write_text("abcdef\xC3\xA9.yml", "");
+    Host *host = open_plugin(CLAP, PLUGIN_INSTRUMENT, RATE);
+    const char *const names[][2] = {{"\xE9.yaml", "?.yaml"}, {"abcdef\xC3\xA9.yml", "abcdef?"}};
+    for (int i = 0; i < COUNT(names); i++) {
+        double number;
+        char text[8];
+        ck_assert(params_of(host)->text_to_value(clap_of(host), PRESET_PARAMETER, names[i][0], &number) &&
+                  params_of(host)->value_to_text(clap_of(host), PRESET_PARAMETER, number, text, sizeof text));
+        ck_assert_str_eq(text, names[i][1]);
+    }
 }
 END_TEST
 
@@ -235,6 +292,7 @@ START_TEST(a_browser_finds_each_preset_with_its_plugin)
               provider->get_metadata(provider, LOCATION_FILE, "./thru.yaml", &receiver) &&
               provider->get_metadata(provider, LOCATION_PLUGIN, NULL, &receiver));
     provider->destroy(provider);
+    ASSERT_CONTAINS(found, "yaml yml ");
     ASSERT_CONTAINS(found, "/tautwave/presets - " EFFECT_ID);
     ASSERT_CONTAINS(found, " piano " INSTRUMENT_ID);
     ASSERT_CONTAINS(found, " plate-reverb " EFFECT_ID);
@@ -246,11 +304,14 @@ Suite *test_suite(void)
     Suite *suite = suite_create("CLAP");
     TCase *tests = studio_case(suite, "CLAP");
     tcase_add_test(tests, a_note_is_a_midi_note_and_ends_by_its_id);
+    tcase_add_test(tests, the_host_hears_of_each_notes_end_once);
     tcase_add_test(tests, a_tuning_expression_bends_its_own_note_until_that_is_struck_again);
     tcase_add_test(tests, a_reset_ends_all_sound_and_lifts_the_pedal);
     tcase_add_test(tests, gain_moves_at_its_own_frame);
     tcase_add_test(tests, parameters_are_in_the_state_and_have_the_presets_names);
     tcase_add_test(tests, the_menu_returns_to_the_old_preset_when_one_fails);
+    tcase_add_test(tests, the_host_hears_that_no_preset_is_no_choice);
+    tcase_add_test(tests, the_menus_texts_are_utf_8);
     tcase_add_test(tests, a_host_that_restores_the_menu_too_keeps_the_stored_preset);
     tcase_add_test(tests, a_host_that_restores_the_menu_too_keeps_a_later_releases_state);
     tcase_add_loop_test(tests, a_host_may_restart_the_plugin_within_its_request, 0, 3);

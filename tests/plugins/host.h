@@ -52,7 +52,9 @@ struct Host {
     bool restarts_at_once;  // Within a CLAP plugin's request.
     int latency;            // An LV2 plugin says it with each block.
     atomic_int n_restarts, n_errors;
-    char log[8192];  // Read it with host_logged().
+    char told[1024];  // What the plugin has sent: CLAP's ends of notes as "id:key ", or LV2's last file.
+    int n_rescans;    // Of CLAP's parameters.
+    char log[8192];   // Read it with host_logged().
     pthread_mutex_t log_lock;
     float channels[2][LONGEST_CALL];
 };

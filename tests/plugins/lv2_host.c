@@ -1,11 +1,12 @@
+#include "tests/plugins/lv2_host.h"
+
 #include "host/lv2/names.h"
-#include "tests/plugins/host.h"
 
 #include <lv2/atom/forge.h>
+#include <lv2/atom/util.h>
 #include <lv2/buf-size/buf-size.h>
 #include <lv2/log/log.h>
 #include <lv2/midi/midi.h>
-#include <lv2/options/options.h>
 #include <lv2/patch/patch.h>
 #include <lv2/state/state.h>
 #include <stdio.h>
@@ -210,6 +211,27 @@ static void set(Host *host, uint32_t frame, int parameter, float value)
     ((Lv2Host *)host->own)->controls[PORT_PARAMETERS + parameter] = value;
 }
 
+static void take_notices(Host *host, Lv2Host *self)
+{
+    LV2_ATOM_SEQUENCE_FOREACH((const LV2_Atom_Sequence *)self->notices, event)
+    {
+        const LV2_Atom *path = NULL;
+        lv2_atom_object_get((const LV2_Atom_Object *)&event->body, map_uri(self, LV2_PATCH__value), &path, 0);
+        HOST_CHECK(!path || (path->type == self->forge.Path && path->size <= sizeof host->told));
+        if (path)
+            memcpy(host->told, LV2_ATOM_BODY_CONST(path), path->size);
+    }
+}
+
+uint32_t lv2_set_option(Host *host, LV2_Options_Context context, const char *key, const int32_t *value)
+{
+    Lv2Host *self = host->own;
+    const LV2_Options_Interface *interface = self->descriptor->extension_data(LV2_OPTIONS__interface);
+    const LV2_Options_Option options[] = {
+        {context, 0, map_uri(self, key), sizeof *value, self->forge.Int, value}, {0}};
+    return interface->set(self->plugin, options);
+}
+
 static void run(Host *host, uint32_t n_frames)
 {
     Lv2Host *self = host->own;
@@ -218,6 +240,7 @@ static void run(Host *host, uint32_t n_frames)
     self->controls[PORT_FREEWHEEL] = host->is_bouncing;
     self->descriptor->run(self->plugin, n_frames);
     HOST_CHECK(notices->type == self->forge.Sequence);
+    take_notices(host, self);
     host->latency = (int)self->controls[PORT_LATENCY];
     begin_events(self);
 }

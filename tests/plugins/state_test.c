@@ -166,8 +166,11 @@ START_TEST(damaged_state_leaves_the_sound_and_is_saved_back)
     Host *host = start_a_note(_i);
     const Blob good = saved(host), state = saved(host);
     uint8_t *bytes = state.bytes;
+    // LV2 stores no empty value, and saving one back would lose all that is changed afterwards.
+    ck_assert(!host->format->restore(host, (Blob){bytes, 0}) && host_logged(host, "the state is empty"));
+    assert_same_state(saved(host), good);
     for (size_t at = 0; at < state.n_bytes; at += at < 12 ? 12 : 13) {
-        assert_kept(host, (Blob){bytes, at}, "the state is damaged");
+        assert_kept(host, (Blob){bytes, at > 0 ? at : 1}, "the state is damaged");
         bytes[at] ^= 4;
         assert_kept(host, state, "the state is damaged");
         bytes[at] ^= 4;
