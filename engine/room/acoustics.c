@@ -59,7 +59,8 @@ static int cosine_steps(const TwFace *face)
 // In 16ths of an octave, from a metre.
 static int distance_steps(const TwAcoustics *acoustics, const TwFace *face)
 {
-    return (int)lround(16 * log2(fmax(face->distance_m, acoustics->spacing_m[face->axis])));
+    const double h = acoustics->spacing_m[face->axis];
+    return (int)lround(16 * log2(face->distance_m > h ? face->distance_m : h));
 }
 
 // A spherical wave from the drives passes a face with the admittance cosine (1 + 1 / (i k r)), whose second

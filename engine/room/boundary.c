@@ -46,8 +46,8 @@ static Look look_at(const Builder *builder, TwCell cell, int side, TwFace *face)
 {
     const TwBoundary *boundary = builder->boundary;
     const double *spacing_m = boundary->grid->spacing_m;
-    *face = boundary->find_face(boundary->context, cell, side);
-    face->axis = side / 2;
+    const TwFace found = boundary->find_face(boundary->context, cell, side);
+    *face = (TwFace){.surface = found.surface, .axis = side / 2, .area = found.area};
     Look look = {face->surface, face->axis, 0, 0};
     if (face->surface == TW_NONE)
         return look;
@@ -65,8 +65,8 @@ static Look look_at(const Builder *builder, TwCell cell, int side, TwFace *face)
 static bool remembers(const Memo *memo, const Look *looks, int n_faces)
 {
     bool same = memo->n_faces == n_faces;
-    for (int i = 0; same && i < n_faces; i++)
-        same = memcmp(&memo->looks[i], &looks[i], sizeof *looks) == 0;
+    for (const Look *a = memo->looks, *b = looks; same && b < looks + n_faces; a++, b++)
+        same = a->aim == b->aim && a->surface == b->surface && a->area == b->area && a->axis == b->axis;
     return same;
 }
 

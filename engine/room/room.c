@@ -46,7 +46,8 @@ static TwStatus shape_air(Draft *draft, TwRoom *room, TwError *error)
 static TwFace find_face(const void *context, TwCell cell, int side)
 {
     const Draft *draft = context;
-    if (draft->bare.first && tw_runs_find(&draft->bare, tw_cell_beside(cell, side)) >= 0)
+    const TwCell beside = tw_cell_beside(cell, side);
+    if (tw_cell_within(draft->bare.cells, beside) && tw_runs_find(&draft->bare, beside) >= 0)
         return (TwFace){.surface = TW_NONE};
     return draft->spec->triangles ? tw_voxels_face(&draft->voxels, cell, side)
                                   : (TwFace){.surface = side, .area = 1};
