@@ -5,6 +5,6 @@ if(NOT ASSIMP_FOUND)
   return()
 endif()
 
-add_executable(tautwave-import budget.c main.c opener.c polygon.c reader.c scene.c)
+add_executable(tautwave-import budget.c main.c obj.c opener.c polygon.c reader.c scene.c)
 set_target_properties(tautwave-import PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(tautwave-import PRIVATE PkgConfig::ASSIMP m)

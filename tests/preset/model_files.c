@@ -45,6 +45,10 @@ static const char *const MODELS[][3] = {
     {"caf\u00E9 1.dae", COLLADA(""), "brick"},
     {"a.gltf", GLTF("corners.bin"), "wood"},
     {"a.obj", "mtllib absent.mtl\r\n" OBJ_CORNERS "usemtl B\xE9ton\x1B\r\nf 1 2 3", "B%E9ton "},
+    {"typed.obj",
+     "vn 1.#IND 1.#IND 1.#IND\n  v .0 0 0\n\tv 2.54 0 0\nv 0 1.27 .635\n  usemtl wood #2\nf 1 2\\\r\n 3 # "
+     "The floor",
+     "wood #2"},
     {"A.STL",
      "solid a\r\nfacet normal 0 0 0\r\nouter loop\r\nvertex 0 0 0\r\nvertex 2.54e+00 0 0\r\n"
      "vertex 0 1.27 0.635\r\nendloop\r\nendfacet\r\nendsolid a\r\n",
