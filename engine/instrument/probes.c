@@ -234,7 +234,7 @@ static bool run(Trial *trial, TwWeights weights)
 
 static bool wire_and_run(Trial *trial, TwWeights weights)
 {
-    const size_t n = (size_t)trial->n_points;
+    const size_t n = (size_t)trial->n_points + 1;
     trial->ports = calloc(2 * n, sizeof(TwPort));
     trial->wires = calloc(2 * n, sizeof(TwWire));
     trial->sends = calloc(2 * n, sizeof(TwSend));

@@ -40,9 +40,10 @@ static void find_misses(const TwBar *bars, int n_bars, const Aim *aim, const Mis
         *misses = (Misses){{0}, 0, {0}};
         memcpy(misses->q, q[b], sizeof q[b]);
         double weight = 1;
-        for (int i = 0; i < n; i++, weight *= LESS_WEIGHT) {
+        for (int i = 0; i < n; i++) {
             misses->of[i] = weight * (log(q[b][i + 1] / q[b][0]) - aim->logs[i]);
             misses->cost += pow(misses->of[i], 2);
+            weight *= LESS_WEIGHT;
         }
         for (int j = 0; j < TW_CUT_TERMS; j++)
             misses->cost += pow(PULL * bars[b].cut.terms[j], 2);

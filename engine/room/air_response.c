@@ -228,7 +228,8 @@ static bool allocate(Air *air)
     memset(air->change, 0, 3 * n_cells * sizeof(float));
     air->pressure = air->change + n_cells;
     air->next = air->pressure + n_cells;
-    return tw_regions_find(&air->runs, NULL, &air->regions);
+    const TwRuns runs = air->runs;
+    return tw_regions_find(&runs, NULL, &air->regions);
 }
 
 bool tw_air_respond(const TwRoom *room, const TwModel *model, const double *shape, TwAirLoad *load)
