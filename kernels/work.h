@@ -33,7 +33,7 @@ typedef enum TwPlane {
     TW_PLANE_VELOCITY,
     TW_PLANE_YY,
     TW_PLANE_TWIST,
-    TW_PLANE_RISES,  // The cascade's, in even rows.
+    TW_PLANE_RISES,  // The cascade's, two for each block.
     TW_SHEET_PLANES,
 } TwPlane;
 
@@ -94,7 +94,6 @@ typedef struct TwGrid {
     float *mobility, *edge;  // [n_patterns][width], one after the other, and then a sheet's other tables.
     TwRecoil *recoils;       // For each port of a free sheet; otherwise NULL.
     bool curved;             // A membrane with an edge coefficient that is not 0.
-    bool cascades;           // A sheet whose weights may have a `cascade`.
     // Drives add a signal, taps write one, and contacts are where mallets land; in that order.
     TwPort *ports;
     int n_drives, n_taps, n_contacts;

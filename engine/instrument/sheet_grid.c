@@ -87,7 +87,6 @@ static bool lay(TwGrid *grid, const TwLayout *layout)
 
 bool tw_grid_lay_sheet(TwGrid *grid, const TwModel *model)
 {
-    grid->cascades = model->sheet.nonlinear;
     TwLayout layout;
     const bool laid = tw_layout_init(&layout, model) && lay(grid, &layout);
     tw_layout_release(&layout);

@@ -118,3 +118,32 @@ typedef int TwLaneIndices __attribute__((vector_size(sizeof(TwCells))));
 #else
 #define TW_ROTATE(cells, n) TW_SLIDE(cells, cells, n)
 #endif
+
+// The even lanes of one, and the odd lanes of the other.
+TW_INLINE TwCells tw_weave(TwCells even, TwCells odd)
+{
+#if TW_LANES == 1
+    (void)odd;
+    return even;
+#elif TW_LANES == 16
+    return _mm512_mask_blend_ps(0xaaaa, even, odd);
+#elif TW_LANES == 8
+    return _mm256_blend_ps(even, odd, 0xaa);
+#else
+    return (TwCells){even[0], odd[1], even[2], odd[3]};
+#endif
+}
+
+// Each even lane changes places with the next.
+TW_INLINE TwCells tw_swap_pairs(TwCells cells)
+{
+#if TW_LANES == 1
+    return cells;
+#elif TW_LANES == 16
+    return _mm512_permute_ps(cells, 0xb1);
+#elif TW_LANES == 8
+    return _mm256_permute_ps(cells, 0xb1);
+#else
+    return (TwCells){cells[1], cells[0], cells[3], cells[2]};
+#endif
+}

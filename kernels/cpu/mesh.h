@@ -57,13 +57,6 @@ static int granule(const TwGrid *grid)
     return grid->solid == TW_SOLID_SHEET ? 2 : 1;
 }
 
-// Only the cascade needs an even number.
-static int count_vectors(const TwGrid *grid)
-{
-    const int n = tw_parts(grid->width, TW_LANES);
-    return grid->cascades ? n + n % 2 : n;
-}
-
 static int band_start(const Mesh *mesh, int index)
 {
     const int row = (int)((int64_t)mesh->n_rows * index / mesh->n_bands);
@@ -156,7 +149,7 @@ static void deal_patterns(Mesh *mesh)
 // A coupled field is one band, as its island steps frame by frame.
 static bool mesh_init(Mesh *mesh, const TwGrid *grid, int first_row, int n_rows, bool coupled, int threads)
 {
-    const int n_vectors = count_vectors(grid);
+    const int n_vectors = tw_parts(grid->width, TW_LANES);
     *mesh = (Mesh){grid, first_row, n_rows, n_vectors, .moving = moving_of(grid), .halo = tw_halo(grid)};
     mesh->n_sharing = coupled ? 1 : count_sharing(mesh, threads);
     mesh->n_bands = count_bands(mesh);

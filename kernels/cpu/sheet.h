@@ -1,41 +1,15 @@
 // One step of some rows of a sheet, in place. Rows are dealt as in rows.h.
-//
-// The first row is an even one, and with a cascade a row has an even number of vectors. So each of the
-// cascade's blocks is one lane of two vectors in two rows.
+// The first row is an even one.
 #pragma once
 
+#include "kernels/cpu/cascade.h"
 #include "kernels/cpu/sweep.h"
-#include "kernels/schemes/sheet.h"
 
 // A TwRecoil, summed over the forces of a step.
 typedef struct Recoil {
     TwReal level, by_column, by_row;
     int first_row;  // Of the piece, in the grid.
 } Recoil;
-
-typedef struct SheetRow {
-    TwCells *velocity, *xx, *yy, *twist, *rises;
-    const TwCells *tables;
-    ptrdiff_t n;
-} SheetRow;
-
-TW_INLINE SheetRow sheet_row(Rows rows, int y)
-{
-    const ptrdiff_t n = rows.n_vectors, plane = rows.velocity - rows.moment;
-    TwCells *first = rows.moment + y * rows.pitch;
-    return (SheetRow){first + plane,
-                      first,
-                      first + TW_PLANE_YY * plane,
-                      first + TW_PLANE_TWIST * plane,
-                      first + TW_PLANE_RISES * plane,
-                      rows.patterns + (ptrdiff_t)TW_SHEET_TABLES * rows.pattern_of_row[y] * n,
-                      n};
-}
-
-TW_INLINE TwCells table_at(SheetRow row, TwTable table, ptrdiff_t i)
-{
-    return row.tables[TW_SHEET_TABLES * i + table];
-}
 
 // Velocity along a row, with its slopes to the west and south.
 typedef struct Slopes {
@@ -80,9 +54,6 @@ typedef struct Pair {
     TwCells *shears;   // They come in as those to the pair's north, and leave as those to its south.
     TwCells west[2], twist_west[2], last_shear[2];
 } Pair;
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define BOTH(r) TW_UNROLLED for (int r = 0; r < 2; r++)
 
 // Of one vector in each row.
 TW_INLINE void find_gains(Pair *pair, ptrdiff_t i, bool last, TwCells gains[2])
@@ -172,25 +143,11 @@ TW_INLINE void hold_pair(Rows rows, int y, Recoil recoil, TwCells *gains)
 
 TW_INLINE void cascade_pair(Rows rows, int y, TwCells cascade, const TwCells *gains)
 {
-    const SheetRow north = sheet_row(rows, y), south = sheet_row(rows, y + 1);
-    for (ptrdiff_t i = 0; i < north.n; i += 2) {
-        TwCells rise[2];
-        TwDiagonal velocity[2], mobility[2], gain[2];
-        BOTH (d) {
-            const ptrdiff_t top = i + d, bottom = i + 1 - d;
-            velocity[d] = (TwDiagonal){north.velocity[top], south.velocity[bottom]};
-            mobility[d] = (TwDiagonal){table_at(north, TW_TABLE_MOBILITY, top),
-                                       table_at(south, TW_TABLE_MOBILITY, bottom)};
-            gain[d] = (TwDiagonal){gains[2 * top], gains[2 * bottom + 1]};
-            rise[d] = tw_next_rise(north.rises[top], velocity[d]);
-        }
-        tw_cascade(cascade * table_at(north, TW_TABLE_CASCADE, i), rise, mobility, gain);
-        BOTH (d) {
-            north.rises[i + d] = rise[d];
-            north.velocity[i + d] = velocity[d].north + gain[d].north;
-            south.velocity[i + 1 - d] = velocity[d].south + gain[d].south;
-        }
-    }
+    const Blocks blocks = {{sheet_row(rows, y), sheet_row(rows, y + 1)}, gains, cascade};
+    if (rows.n_vectors % 2 == 0)
+        cascade_even(&blocks);
+    else
+        cascade_odd(&blocks);
 }
 
 TW_INLINE void add_gains(Rows rows, int y, const TwCells *gains)
