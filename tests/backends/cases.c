@@ -114,7 +114,7 @@ const Case cases[] = {
      "tail: true, absorption: {x0: open, y1: [0.5, 0.1, 0.4], z1: 0.02, default: [0.03, 0.2, "
      "0.05]}}}\n" ROOM_SEAMS},
     {"a tall room, whole vectors wide", 8000, ONE_NOTE, false,
-     "bodies: {it: {type: room, size: [3.2, 1.1, 4.4], cells: [32, 11, 44], rate: 1000, wave_speed: 55}}\n"
+     "bodies: {it: {type: room, size: [4.8, 1.1, 4.4], cells: [48, 11, 44], rate: 1000, wave_speed: 55}}\n"
      "exciters: {e: {type: impulse, at: [0.9, 0.93, 0.9]}}\n"
      "pickups: {a: {at: [0.99, 0.99, 0.99]}, b: {at: [0.8, 0.9, 0.85]}}\n"},
     {"a duct at the engine's rate", 8000, ONE_NOTE, false,

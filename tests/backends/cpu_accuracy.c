@@ -40,12 +40,24 @@ START_TEST(a_cascade_follows_the_reference_at_any_width)
 }
 END_TEST
 
+// Each instruction set deals its rows into vectors, and pads them with two cells.
+START_TEST(a_box_that_nearly_fills_its_vectors_follows_the_reference)
+{
+    const Case one = {"a padded box", 8000, ONE_NOTE, false,
+                      "bodies: {it: {type: room, size: [7.8, 0.5, 0.6], cells: [78, 5, 6], rate: 1000, "
+                      "wave_speed: 55}}\nexciters: {e: {type: impulse, at: [0.99, 0.4, 0.3]}}\n"
+                      "pickups: {a: {at: [0.99, 0.9, 0.9]}, b: {at: [0.01, 0.1, 0.6]}}\n"};
+    expect_accuracy(&one, 0.5);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("CPU accuracy");
     TCase *tests = tcase_create("cases");
     tcase_add_loop_test(tests, every_instruction_set_follows_the_reference_for_a_second, 0, n_cases);
     tcase_add_loop_test(tests, a_cascade_follows_the_reference_at_any_width, 0, 5);
+    tcase_add_test(tests, a_box_that_nearly_fills_its_vectors_follows_the_reference);
     suite_add_tcase(suite, tests);
     return suite;
 }

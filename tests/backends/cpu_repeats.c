@@ -57,7 +57,7 @@ END_TEST
 START_TEST(a_large_room_in_place_changes_no_bit)
 {
 #define HALL(absorption)                                                                                     \
-    "bodies: {it: {type: room, size: [3.2, 9.1, 9.7], cells: [32, 91, 97], rate: 4000, wave_speed: 225, "    \
+    "bodies: {it: {type: room, size: [4.8, 9.1, 9.7], cells: [48, 91, 97], rate: 4000, wave_speed: 225, "    \
     "absorption: " absorption "}}\n"                                                                         \
     "exciters: {e: {type: impulse, at: [0.3, 0.5, 0.5]}}\n"                                                  \
     "pickups: {a: {at: [0.02, 0.01, 0.01]}, b: {at: [0.98, 0.99, 0.99]}}\n"

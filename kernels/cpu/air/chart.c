@@ -5,7 +5,8 @@
 
 enum {
     LEAST_LINE_CELLS = 32,
-    LEAST_PADDED_WIDTH = 96,  // Of a dealt row. Padding costs lanes, and gives more vectors a wall.
+    LEAST_DEALT_WIDTH = 48,  // A dealt row has walls in two vectors, which must be a small share.
+    CELLS_FOR_A_PAD = 32,    // Dealing gains less than a tenth, so it can afford little padding.
     // Any other kind of cell is the number of its wall.
     SOLID = -1,
     OPEN = -2,
@@ -223,8 +224,8 @@ static bool count_alike(TwChart *chart)
 // It looks at the whole room, so that all its parts agree.
 static bool is_quicker_dealt(const TwRoom *room)
 {
-    const int width = room->cells[0];
-    if (room->air.n_branches > 0 || width < (width % TW_LANES == 0 ? 2 * TW_LANES : LEAST_PADDED_WIDTH))
+    const int width = room->cells[0], padding = tw_parts(width, TW_LANES) * TW_LANES - width;
+    if (room->air.n_branches > 0 || width < LEAST_DEALT_WIDTH || width < padding * CELLS_FOR_A_PAD)
         return false;
     for (int r = 0; r < room->cells[1] * room->cells[2]; r++)
         if (room->first_run[r + 1] != r + 1 || room->runs[r].end - room->runs[r].first < width)

@@ -5,12 +5,10 @@
 // away. There are two ways to fill the vectors:
 //
 //     in order    Rows follow each other with one solid cell between them, and vectors are cut from that
-//     without
-//                 regard to rows. No width wastes lanes, solids can be skipped, and the fewest vectors have
-//                 walls.
+//                 without regard to rows. No width wastes lanes, solids can be skipped, and the fewest
+//                 vectors have walls.
 //     dealt       Each row is a line, dealt as in rows.h. Every load is aligned and neighbours share a
-//     slope,
-//                 which is quicker for a box with flat walls.
+//                 slope, which is quicker for a box with flat walls whose rows nearly fill their vectors.
 #pragma once
 
 #include "kernels/cpu/lanes.h"

@@ -10,7 +10,9 @@
 #include <string.h>
 
 enum {
-    STACK_PLANES = 2
+    STACK_PLANES = 2,
+    FILLS_LINE = sizeof(TwCells) == 64,  // Whether a vector is a whole line of the cache.
+    VECTORS_AHEAD = 4,
 };
 
 typedef struct Storey {
@@ -56,6 +58,14 @@ TW_INLINE TwCells bend_across(const TwCells *vector, TwCells here, ptrdiff_t dis
 {
     const TwReal *cells = (const TwReal *)vector;
     return bend(load_cells(cells - distance), here, load_cells(cells + distance));
+}
+
+// Where every unaligned load would straddle two lines of the cache, sliding is quicker.
+TW_INLINE TwCells bend_along(const TwCells *vector, TwCells here)
+{
+    if (!FILLS_LINE)
+        return bend_across(vector, here, 1);
+    return bend(TW_SLIDE(vector[-1], here, TW_LANES - 1), here, TW_SLIDE(here, vector[1], 1));
 }
 
 // Moves on along a dealt row.
@@ -113,6 +123,16 @@ TW_INLINE TwCells pressure_at(const Layer *layer, int z, ptrdiff_t i)
     return layer->dealt ? layer->storeys[z].here : layer->storeys[z].pressure[i];
 }
 
+// Without this, stores wait for their lines, most of all where a plane is about a page long. With narrower
+// vectors it costs more than it gains.
+TW_INLINE void fetch_ahead(const Storey *storey, ptrdiff_t i)
+{
+    if (FILLS_LINE) {
+        __builtin_prefetch(storey->next + i + VECTORS_AHEAD);
+        __builtin_prefetch(storey->change + i + VECTORS_AHEAD);
+    }
+}
+
 // `walled` says whether the vector is the first of `stretch`, and `last` whether it ends a dealt row. Both
 // are constants.
 TW_INLINE void step_vector(const Layer *layer, ptrdiff_t i, const TwStretch *stretch, bool walled, bool last)
@@ -120,13 +140,14 @@ TW_INLINE void step_vector(const Layer *layer, ptrdiff_t i, const TwStretch *str
     TwCells here = pressure_at(layer, 0, i), down = here - layer->below[i];
     EACH_STOREY (z, layer) {
         Storey *storey = &layer->storeys[z];
+        fetch_ahead(storey, i);
         TwCells p = here, v = storey->change[i];
         Kick wall = {0};
         if (walled)  // First, as it takes the longest.
             wall = kick_of(layer, storey, stretch + z * layer->plane_stretches, p, v);
         here = z + 1 < layer->height ? pressure_at(layer, z + 1, i) : layer->above[i];
         const TwCells up = here - p, bend_x = layer->dealt ? dealt_bend(layer, storey, i, last)
-                                                           : bend_across(storey->pressure + i, p, 1);
+                                                           : bend_along(storey->pressure + i, p);
         TwCells pull =
             tw_air_pull(layer->w, bend_x, bend_across(storey->pressure + i, p, layer->pitch), up - down, v);
         if (walled)
