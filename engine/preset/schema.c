@@ -20,14 +20,6 @@ bool tw_field_is_whole(const TwField *field)
     return field->kind == TW_KIND_INTEGER || field->kind == TW_KIND_CELLS || (field->flags & TW_FIELD_WHOLE);
 }
 
-TwText tw_unit_symbols(const TwUnit *units)
-{
-    TwText text = {0};
-    for (const TwUnit *unit = units; unit->symbol; unit++)
-        tw_text_add(&text, "%s%s", unit == units ? "" : ", ", unit->symbol);
-    return text;
-}
-
 static TwText allowed_numbers(const TwField *field)
 {
     TwText text = {0};

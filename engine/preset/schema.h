@@ -119,9 +119,6 @@ bool tw_field_is_whole(const TwField *field);
 // What may be written, such as "0.001 to 1000 s, or none".
 TwText tw_field_allowed(const TwField *field);
 
-// "m, cm, mm"
-TwText tw_unit_symbols(const TwUnit *units);
-
 // NULL if there is none.
 const TwSection *tw_section_find(const char *name);
 

@@ -70,6 +70,14 @@ static void print_materials(FILE *out)
         fprintf(out, " `%s`%s", absorber->name, absorber[1].name ? "," : ".\n");
 }
 
+static TwText unit_symbols(const TwUnit *units)
+{
+    TwText text = {0};
+    for (const TwUnit *unit = units; unit->symbol; unit++)
+        tw_text_add(&text, "%s%s", unit == units ? "" : ", ", unit->symbol);
+    return text;
+}
+
 // Adds a row for each set of units that `rows` lacks.
 static void add_units(TwText *rows, const TwField *fields)
 {
@@ -77,7 +85,7 @@ static void add_units(TwText *rows, const TwField *fields)
         if (!field->units)
             continue;
         TwText row = {0};
-        tw_text_add(&row, "| %s | %s |\n", field->units->symbol, tw_unit_symbols(field->units).chars);
+        tw_text_add(&row, "| %s | %s |\n", field->units->symbol, unit_symbols(field->units).chars);
         if (!strstr(rows->chars, row.chars))
             tw_text_add(rows, "%s", row.chars);
     }
