@@ -81,3 +81,17 @@ static inline size_t tw_edit_distance(const char *a, const char *b)
     }
     return cost[n_a][n_b];
 }
+
+// Whether `name` may be what was meant, and sooner than `best`, which may be NULL. An option's dashes do not
+// count.
+static inline bool tw_is_better_guess(const char *written, const char *name, const char *best)
+{
+    written += strspn(written, "-");
+    name += strspn(name, "-");
+    const size_t n_written = strnlen(written, TW_COMPARED_BYTES), n_name = strnlen(name, TW_COMPARED_BYTES);
+    const size_t distance = tw_edit_distance(written, name);
+    const bool contained =
+        tw_least(n_written, n_name) >= 3 && (strcasestr(name, written) || strcasestr(written, name));
+    return (contained || 2 * distance <= n_written || 2 * distance <= n_name) &&
+           (!best || distance < tw_edit_distance(written, best + strspn(best, "-")));
+}

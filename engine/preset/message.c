@@ -28,23 +28,10 @@ TwText tw_quote(const char *text)
     return quoted;
 }
 
-static void consider_nearest(TwHint *hint, const char *name)
-{
-    const size_t n_written = strnlen(hint->written, TW_COMPARED_BYTES);
-    const size_t n_name = strnlen(name, TW_COMPARED_BYTES);
-    const size_t distance = tw_edit_distance(hint->written, name);
-    const bool contained = tw_least(n_written, n_name) >= 3 &&
-                           (strcasestr(name, hint->written) || strcasestr(hint->written, name));
-    const bool near = contained || 2 * distance <= n_written || 2 * distance <= n_name;
-    if (near && (!hint->nearest || distance < hint->distance)) {
-        hint->nearest = name;
-        hint->distance = distance;
-    }
-}
-
 void tw_hint_add(TwHint *hint, const char *name)
 {
-    consider_nearest(hint, name);
+    if (tw_is_better_guess(hint->written, name, hint->nearest))
+        hint->nearest = name;
     if (strlen(hint->names.chars) + strlen(name) > LISTED_BYTES)
         hint->shortened = true;
     else

@@ -22,7 +22,6 @@ typedef struct TwHint {
     TwText names;
     bool shortened;
     const char *nearest;  // NULL if none is near.
-    size_t distance;
 } TwHint;
 
 void tw_hint_add(TwHint *hint, const char *name);

@@ -1,13 +1,10 @@
 // Guessing which known name a mistyped one meant.
 #pragma once
 
-#include <stddef.h>
-
 typedef struct Nearest {
     const char *typed;
     const char *name;  // The best so far; NULL if none is close.
-    size_t n_edits;
-    char hint[96];  // "; did you mean 'NAME'?", or empty.
+    char hint[96];     // "; did you mean 'NAME'?", or empty.
 } Nearest;
 
 Nearest nearest_to(const char *typed);

@@ -18,6 +18,7 @@ static const char *const WRONG[][2] = {
     {RENDER "-o b.wav", "only one file"},
     {RENDER "song.mid more.mid", "unexpected argument 'more.mid'"},
     {RENDER "--secnds 1", "did you mean '--seconds'?"},
+    {RENDER "--foo", "unknown option --foo (see"},
     {RENDER "--json=yes", "takes no value"},
     {RENDER "--rate 7999", "8000 to 192000"},
     {RENDER "--rate 48000.5", "whole number"},
