@@ -48,10 +48,12 @@ static TwNode *add_entry(TwReader *reader, TwNode *parent, const char *key, TwMa
 
 static void remove_entry(TwNode *parent, const TwNode *entry)
 {
-    TwNode **link = &parent->first;
-    while (*link && *link != entry)
-        link = &(*link)->next;
-    *link = entry->next;
+    TwNode *before = NULL;
+    for (TwNode *other = parent->first; other && other != entry; other = other->next)
+        before = other;
+    *(before ? &before->next : &parent->first) = entry->next;
+    if (parent->last == entry)
+        parent->last = before;
     parent->n_entries--;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/preset/tree.h"
 
 #include <ctype.h>
+#include <search.h>
 #include <string.h>
 #include <strings.h>
 
@@ -29,10 +30,8 @@ bool tw_node_append(TwReader *reader, TwNode *parent, TwNode *entry)
 {
     if (parent->n_entries == TW_MAX_ENTRIES)
         return TW_REJECT(reader, parent->mark, "too many entries; at most %d are allowed", TW_MAX_ENTRIES);
-    TwNode **end = &parent->first;
-    while (*end)
-        end = &(*end)->next;
-    *end = entry;
+    *(parent->last ? &parent->last->next : &parent->first) = entry;
+    parent->last = entry;
     entry->next = NULL;
     parent->n_entries++;
     return true;
@@ -72,16 +71,51 @@ TwText tw_node_describe(const TwNode *node)
     return text;
 }
 
-bool tw_node_merge(TwReader *reader, TwNode *map, const TwNode *other)
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const TwNode *)a)->key, ((const TwNode *)b)->key);
+}
+
+// `keys` is a search tree, so that a large map is not walked for each entry. Returns the first entry with
+// this key, which may be this one; NULL if memory runs out.
+static const TwNode *enter_key(TwReader *reader, void **keys, const TwNode *entry)
+{
+    const TwNode *const *found = tsearch(entry, keys, compare_keys);
+    reader->out_of_memory |= !found;
+    return found ? *found : NULL;
+}
+
+static void keep_entry(void *entry)
+{
+    (void)entry;
+}
+
+static bool merge_map(TwReader *reader, void **keys, TwNode *map, const TwNode *other)
 {
     if (other->kind != TW_NODE_MAP)
         return TW_REJECT(reader, other->mark, "<< merges maps, but found %s", tw_node_describe(other).chars);
     for (TwNode *entry = other->first, *next = NULL; entry; entry = next) {
         next = entry->next;
-        if (!tw_node_find(map, entry->key) && !tw_node_append(reader, map, entry))
+        const TwNode *first = enter_key(reader, keys, entry);
+        if (!first || (first == entry && !tw_node_append(reader, map, entry)))
             return false;
     }
     return true;
+}
+
+bool tw_node_merge(TwReader *reader, TwNode *map, const TwNode *other)
+{
+    void *keys = NULL;
+    bool merged = true;
+    for (const TwNode *entry = map->first; merged && entry; entry = entry->next)
+        merged = enter_key(reader, &keys, entry) != NULL;
+    if (other->kind != TW_NODE_LIST)
+        merged = merged && merge_map(reader, &keys, map, other);
+    else
+        for (const TwNode *item = other->first; merged && item; item = item->next)
+            merged = merge_map(reader, &keys, map, item);
+    tdestroy(keys, keep_entry);
+    return merged;
 }
 
 bool tw_reject_decimal_comma(TwReader *reader, const TwNode *whole, const char *fraction)
@@ -236,7 +270,7 @@ static bool fill_list(Builder *builder, const yaml_node_t *yaml, TwNode *list)
     return true;
 }
 
-static TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *map)
+static const TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *map, void **keys)
 {
     const yaml_node_t *yaml_key = node_at(builder, pair->key);
     TwMark mark = tw_source_mark(builder->source, yaml_key->start_mark, map->mark.path);
@@ -244,11 +278,11 @@ static TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *
     mark.path = key ? tw_reader_path(builder->reader, map->mark.path, key) : NULL;
     if (!mark.path)
         return NULL;
-    const TwNode *earlier = tw_node_find(map, key);
+    const TwNode *const *earlier = tfind(&(TwNode){.key = key}, keys, compare_keys);
     if (earlier) {
         TwText where = {0};
         if (builder->source->is_file)
-            tw_text_add(&where, ", first given on line %d", earlier->key_mark.line);
+            tw_text_add(&where, ", first given on line %d", (*earlier)->key_mark.line);
         tw_explain_at(builder->reader->error, mark, "duplicate key%s; give each key once", where.chars);
         return NULL;
     }
@@ -261,20 +295,7 @@ static TwNode *add_pair(Builder *builder, const yaml_node_pair_t *pair, TwNode *
         return NULL;
     entry->key = key;
     entry->key_mark = mark;
-    return entry;
-}
-
-// Adds what the map lacks from the value of `<<`: a map, or a list of them in which the first wins.
-static bool merge(Builder *builder, const yaml_node_t *yaml, TwNode *map)
-{
-    const TwNode *merged = build(builder, yaml, map->mark.path);
-    if (!merged)
-        return false;
-    for (const TwNode *other = merged->kind == TW_NODE_LIST ? merged->first : merged; other;
-         other = other->next)
-        if (!tw_node_merge(builder->reader, map, other))
-            return false;
-    return true;
+    return enter_key(builder->reader, keys, entry);
 }
 
 // YAML reads {decay: 0,5} as a decay of 0 and a key 5 without a value.
@@ -284,7 +305,7 @@ static bool is_stray_fraction(Builder *builder, const yaml_node_pair_t *pair)
     return value && !value[0] && splits_number(node_at(builder, pair[-1].value), node_at(builder, pair->key));
 }
 
-static bool fill_map(Builder *builder, const yaml_node_t *yaml, TwNode *map)
+static bool fill_map(Builder *builder, const yaml_node_t *yaml, TwNode *map, void **keys)
 {
     map->kind = TW_NODE_MAP;
     const yaml_node_t *merged = NULL;
@@ -296,7 +317,7 @@ static bool fill_map(Builder *builder, const yaml_node_t *yaml, TwNode *map)
         if (key && previous && is_stray_fraction(builder, pair))
             return tw_reject_decimal_comma(builder->reader, previous, key);
         if (!key || strcmp(key, "<<") != 0) {
-            previous = add_pair(builder, pair, map);
+            previous = add_pair(builder, pair, map, keys);
             if (!previous)
                 return false;
         } else if (merged) {
@@ -307,7 +328,8 @@ static bool fill_map(Builder *builder, const yaml_node_t *yaml, TwNode *map)
             merged = node_at(builder, pair->value);
         }
     }
-    return !merged || merge(builder, merged, map);
+    const TwNode *other = merged ? build(builder, merged, map->mark.path) : NULL;
+    return !merged || (other && tw_node_merge(builder->reader, map, other));
 }
 
 static bool fill(Builder *builder, const yaml_node_t *yaml, TwNode *node)
@@ -322,7 +344,12 @@ static bool fill(Builder *builder, const yaml_node_t *yaml, TwNode *node)
         return TW_REJECT(builder->reader, node->mark,
                          "nested too deeply, or an alias contains itself; at most %d levels are allowed",
                          TW_MAX_NESTING);
-    return yaml->type == YAML_SEQUENCE_NODE ? fill_list(builder, yaml, node) : fill_map(builder, yaml, node);
+    if (yaml->type == YAML_SEQUENCE_NODE)
+        return fill_list(builder, yaml, node);
+    void *keys = NULL;
+    const bool filled = fill_map(builder, yaml, node, &keys);
+    tdestroy(keys, keep_entry);
+    return filled;
 }
 
 static TwNode *build(Builder *builder, const yaml_node_t *yaml, const char *path)

@@ -25,7 +25,7 @@ typedef struct TwNode {
     TwMark mark;
     const char *key;  // In a map.
     TwMark key_mark;
-    struct TwNode *first, *next;  // Its first entry, and its next sibling.
+    struct TwNode *first, *last, *next;  // Its entries, and its next sibling.
     int n_entries;
     bool splits_number;  // With the entry before, it reads as one number with a decimal comma: [0,5].
     bool implied;        // A map made only because a setting's path led through it.
@@ -46,7 +46,8 @@ bool tw_node_given(const TwNode *node);
 // Adds a last entry.
 bool tw_node_append(TwReader *reader, TwNode *parent, TwNode *entry);
 
-// Moves over the entries that `map` lacks, which spoils `other`.
+// Moves over the entries that `map` lacks, which spoils `other`: a map, or a list in which the first map
+// wins.
 bool tw_node_merge(TwReader *reader, TwNode *map, const TwNode *other);
 
 // For messages: "a list", "a map", "nothing" or the text in quotes.

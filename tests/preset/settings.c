@@ -21,6 +21,7 @@ static const struct {
     {STRING(""), {"pickups.out.gain=-6"}, STRING("") "pickups: {out: {gain: -6}}"},
     {STRING("") "pickups: {a: {}}", {"pickups.b.at=0.5"}, STRING("") "pickups: {a: {}, b: {at: 0.5}}"},
     {STRING("") "pickups: {a: {}, b: {}}", {"pickups.a=null"}, STRING("") "pickups: {b: {}}"},
+    {STRING("size: 1, decay: 1"), {"bodies.b.decay=null", "bodies.b.pitch=A2"}, STRING("size: 1, pitch: A2")},
     {"bodies: {a: {type: string}, b: {type: string}}",
      {"exciters.a.hardness=1", "pickups.b.gain=3", "pickups.a.at=0.5"},
      "bodies: {a: {type: string}, b: {type: string}}\n"
