@@ -65,8 +65,13 @@ static TwStatus take_triangles(int input, const TwImportReply *reply, TwTriangle
     if (!triangles)
         return TW_NO_MEMORY;
     const char **names = (const char **)(triangles + 1);
-    *triangles = (TwTriangles){
-        (TwTriangle *)(names + reply->n_materials), reply->n_items, names, reply->n_materials, {0}, {0}};
+    *triangles = (TwTriangles){(TwTriangle *)(names + reply->n_materials),
+                               reply->n_items,
+                               names,
+                               reply->n_materials,
+                               {0},
+                               {0},
+                               reply->unread};
     memcpy(triangles->low, reply->low, sizeof reply->low);
     memcpy(triangles->high, reply->high, sizeof reply->high);
     if (!take(input, triangles->items, n_sent)) {

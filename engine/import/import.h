@@ -3,6 +3,8 @@
 
 #include "tautwave.h"
 
+#include <stdbool.h>
+
 enum {
     TW_MAX_TRIANGLES = 1 << 24,
     TW_MAX_CORNERS = 10000,  // Of one face.
@@ -15,6 +17,11 @@ typedef struct TwTriangle {
     int material;
 } TwTriangle;
 
+// What a file may state, but is not read from its format.
+typedef struct TwUnread {
+    bool unit, names;
+} TwUnread;
+
 // One allocation, for free().
 typedef struct TwTriangles {
     TwTriangle *items;  // At least one. Each is finite and has an area.
@@ -22,6 +29,7 @@ typedef struct TwTriangles {
     const char **materials;  // Different names, each of which some triangle has. "default" stands for none.
     int n_materials;
     double low[3], high[3];  // The bounding box.
+    TwUnread unread;
 } TwTriangles;
 
 // TW_BAD_FILE if the file is unreadable or has no surfaces, or this build has no reader. The message names

@@ -15,8 +15,10 @@ static bool put(FILE *out, const void *bytes, size_t n_bytes)
 
 static bool put_triangles(FILE *out, const TwTriangles *triangles)
 {
-    TwImportReply reply = {
-        .version = TW_IMPORT_VERSION, .n_items = triangles->n_items, .n_materials = triangles->n_materials};
+    TwImportReply reply = {.version = TW_IMPORT_VERSION,
+                           .n_items = triangles->n_items,
+                           .n_materials = triangles->n_materials,
+                           .unread = triangles->unread};
     memcpy(reply.low, triangles->low, sizeof reply.low);
     memcpy(reply.high, triangles->high, sizeof reply.high);
     for (int i = 0; i < triangles->n_materials; i++)

@@ -136,6 +136,7 @@ static TwStatus convert(const struct aiScene *scene, const char *path, TwTriangl
                                        : "a coordinate that is not a finite number");
     }
     tw_triangles_bound(triangles);
+    triangles->unread = tw_scene_unread(scene);
     *result = triangles;
     return TW_OK;
 }

@@ -5,7 +5,7 @@
 #include "engine/import/import.h"
 
 enum {
-    TW_IMPORT_VERSION = 1
+    TW_IMPORT_VERSION = 2
 };
 
 typedef struct TwImportReply {
@@ -15,4 +15,5 @@ typedef struct TwImportReply {
     int n_items, n_materials;
     size_t n_name_bytes;  // Each name ends in a zero.
     double low[3], high[3];
+    TwUnread unread;
 } TwImportReply;

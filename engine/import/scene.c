@@ -6,6 +6,7 @@
 #include "engine/import/opener.h"
 
 #include <assimp/cimport.h>
+#include <assimp/commonMetaData.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <errno.h>
@@ -14,6 +15,33 @@
 
 // The second applies the unit of an FBX file, which is usually the centimetre.
 static const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_GlobalScale;
+
+// By a word of the name of assimp's reader, which goes by a file's content too.
+static const struct {
+    const char *word;
+    TwUnread unread;
+} partly_read[] = {
+    {"3mf", {.unit = true, .names = true}},
+    {"AMF", {.unit = true, .names = true}},
+    {"X3D", {.unit = true, .names = true}},
+    {"DXF", {.unit = true, .names = true}},
+    {"Open Game Engine", {.unit = true, .names = true}},
+    {"3DS", {.unit = true}},
+};
+
+TwUnread tw_scene_unread(const struct aiScene *scene)
+{
+    const struct aiMetadata *facts = scene->mMetaData;
+    const char *reader = "";
+    for (unsigned i = 0; facts && i < facts->mNumProperties; i++)
+        if (strcmp(facts->mKeys[i].data, AI_METADATA_SOURCE_FORMAT) == 0 &&
+            facts->mValues[i].mType == AI_AISTRING)
+            reader = ((const struct aiString *)facts->mValues[i].mData)->data;
+    for (size_t i = 0; i < sizeof partly_read / sizeof *partly_read; i++)
+        if (strstr(reader, partly_read[i].word))
+            return partly_read[i].unread;
+    return (TwUnread){0};
+}
 
 // Passes on a scene, or explains why there is none.
 static const struct aiScene *explained(const struct aiScene *scene, const char *path, TwError *error)

@@ -114,9 +114,11 @@ static bool check_entry(TwReader *reader, const TwField *field, const TwNode *en
             tw_hint_add(&hint, name);
     }
     if (!known)
-        return TW_REJECT(reader, entry->key_mark, "%s has no %s %s; allowed: %s",
+        return TW_REJECT(reader, entry->key_mark, "%s has no %s %s%s; allowed: %s",
                          body->triangles ? body->file.name : "a box", body->triangles ? "material" : "wall",
-                         tw_quote(entry->key).chars, tw_hint_text(&hint).chars);
+                         tw_quote(entry->key).chars,
+                         body->absorption.names_missed ? ", as its format loses their names" : "",
+                         tw_hint_text(&hint).chars);
     TwSurface unused = {0};
     return entry->kind == TW_NODE_NULL || read_surface(reader, field, entry, &unused);
 }
@@ -159,12 +161,13 @@ bool tw_read_absorption(TwReader *reader, const TwField *field, const TwNode *no
     TwSurface *surfaces = tw_reader_allocate(reader, (size_t)n, sizeof *surfaces);
     if (!surfaces)
         return false;
-    body->absorption = (TwSurfaces){surfaces, n, mark};
+    const bool by_name = !node || node->kind == TW_NODE_MAP;
+    body->absorption =
+        (TwSurfaces){surfaces, n, mark, by_name && body->triangles && body->triangles->unread.names};
     for (int i = 0; i < n; i++)
         surfaces[i] =
             (TwSurface){.name = body->triangles ? body->triangles->materials[i] : BOX_WALLS[i], .mark = mark};
 
-    const bool by_name = !node || node->kind == TW_NODE_MAP;
     for (const TwNode *entry = node && by_name ? node->first : NULL; entry; entry = entry->next)
         if (!check_entry(reader, field, entry, body))
             return false;

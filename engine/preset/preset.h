@@ -101,6 +101,7 @@ typedef struct TwSurfaces {
     const TwSurface *items;
     int n_items;
     TwMark mark;
+    bool names_missed;  // They were looked up by name, but the names in the model's file are not read.
 } TwSurfaces;
 
 // A file that a preset names. Its contents are read with the preset, and kept in it.

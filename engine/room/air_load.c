@@ -81,7 +81,7 @@ static void shape_box(StandIn *box, const TwBodySpec *room, const TwRoomGrid *gr
     box->spec.shape = TW_SHAPE_RECTANGLE;
     box->spec.triangles = NULL;
     box->spec.rate.n_points = 0;
-    box->spec.absorption = (TwSurfaces){box->walls, TW_BOX_WALLS, room->mark};
+    box->spec.absorption = (TwSurfaces){box->walls, TW_BOX_WALLS, room->mark, false};
 }
 
 // ---- The load ----

@@ -128,7 +128,11 @@ static void caution_assumed(const TwSurfaces *surfaces, TwAcoustics *acoustics)
         }
     }
     TwError caution = {""};
-    if (names.names.chars[0])
+    if (surfaces->names_missed)
+        tw_explain_at(&caution, surfaces->mark,
+                      "materials lose their names in this model's format; export it as glTF, or give one "
+                      "absorption for all");
+    else if (names.names.chars[0])
         tw_explain_at(&caution, surfaces->mark, "left out, so the model's unknown materials absorb %g: %s%s",
                       absorption, names.names.chars, names.shortened ? " and more" : "");
     tw_explain_also(&acoustics->caution, &caution);

@@ -46,6 +46,12 @@ static TwStatus measure_model(const TwBodySpec *spec, TwRoomGrid *grid, TwError 
     const double extent[3] = {high[0] - low[0], high[1] - low[1], high[2] - low[2]};
     if (fmin(extent[0], fmin(extent[1], extent[2])) <= 0)
         return TW_REFUSE(error, spec->file.mark, "\"%s\" is flat, so it encloses no air", spec->file.name);
+    if (spec->size.n_axes == 0 && spec->triangles->unread.unit)
+        return TW_REFUSE(
+            error, spec->file.mark,
+            "\"%s\" measures %.6g x %.6g x %.6g, in a unit that is not read from this format; give "
+            "its length along x as `size`, or export it as glTF",
+            spec->file.name, extent[0], extent[1], extent[2]);
     if (spec->size.n_axes == 0 && fmax(extent[0], fmax(extent[1], extent[2])) > longest_model)
         return TW_REFUSE(
             error, spec->file.mark,

@@ -5,7 +5,7 @@ endforeach()
 
 if(TARGET tautwave-import)
   tautwave_test(preset_models SOURCES models.c helpers.c LIBRARIES tautwave_preset)
-  tautwave_test(preset_model_files SOURCES model_files.c LIBRARIES tautwave_preset test_scratch)
+  tautwave_test(preset_model_files SOURCES model_files.c LIBRARIES tautwave_static test_scratch)
   foreach(test test_preset_models test_preset_model_files)
     set_target_properties(${test} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     add_dependencies(${test} tautwave-import)

@@ -84,6 +84,34 @@ START_TEST(each_format_gives_the_same_triangle_in_metres)
 }
 END_TEST
 
+static const char *const FOR_X3D[][2] = {
+    {"absorption: 0.2", "measures 4 x 3 x 2, in a unit that is not read"},
+    {"size: 4 m", "materials lose their names"},
+    {"size: 4 m, absorption: {default: 0.2}", "materials lose their names"},
+    {"size: 4 m, absorption: {brick: 0.2}", "its format loses their names"},
+    {"size: 4 m, absorption: 0.2", NULL},
+};
+
+START_TEST(what_is_not_read_from_a_format_is_said)
+{
+    write_text("feet.x3d", "<X3D><head><unit category='length' name='foot' conversionFactor='0.3048'/></head>"
+                           "<Scene><Shape><Appearance><Material DEF='brick'/></Appearance><Box size='4 3 2'/>"
+                           "</Shape></Scene></X3D>");
+    char text[128];
+    (void)snprintf(text, sizeof text, "bodies: {a: {type: room, shape: feet.x3d, rate: 2000, %s}}",
+                   FOR_X3D[_i][0]);
+    TwPreset *preset;
+    TwInstrument *instrument = NULL;
+    TwError error;
+    const bool built = tw_preset_parse(text, strlen(text), "test", NULL, 0, &preset, &error) == TW_OK &&
+                       tw_instrument_new(preset, 8000, &instrument, &error) == TW_OK;
+    const char *said = built ? tw_instrument_info(instrument).caution : error.message;
+    ck_assert_msg(FOR_X3D[_i][1] ? strstr(said, FOR_X3D[_i][1]) != NULL : !said[0], "found \"%s\"", said);
+    tw_instrument_free(instrument);
+    tw_preset_free(preset);
+}
+END_TEST
+
 static void assert_refused(const char *path, const char *cause)
 {
     TwTriangles *triangles;
@@ -133,6 +161,7 @@ Suite *test_suite(void)
     TCase *tests = scratch_case(suite, "model files");
     tcase_add_loop_test(tests, each_format_gives_the_same_triangle_in_metres, 0, COUNT(MODELS));
     tcase_add_loop_test(tests, a_damaged_model_neither_crashes_nor_hangs, 0, COUNT(DAMAGED));
+    tcase_add_loop_test(tests, what_is_not_read_from_a_format_is_said, 0, COUNT(FOR_X3D));
     tcase_add_test(tests, a_huge_file_is_not_read);
     tcase_add_test(tests, a_face_with_too_many_corners_is_refused);
     return suite;
