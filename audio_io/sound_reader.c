@@ -65,6 +65,13 @@ static bool needs_seeking(int format)
            (container == SF_FORMAT_AU && coding >= SF_FORMAT_G721_32 && coding <= SF_FORMAT_G723_40);
 }
 
+// The file is there, whatever libsndfile says when its MP3 decoder gives up.
+static const char *why_not_opened(void)
+{
+    const char *reason = sf_strerror(NULL);
+    return strstr(reason, "does not exist") ? "it is damaged, or is not a sound file" : reason;
+}
+
 // To libsndfile, the name "-" would mean standard input.
 static TwStatus open_file(TwSoundReader *reader, TwError *error)
 {
@@ -75,7 +82,7 @@ static TwStatus open_file(TwSoundReader *reader, TwError *error)
         return tw_cannot_read(error, reader->path, strerror(EISDIR));
     reader->file = sf_open(strcmp(reader->path, "-") == 0 ? "./-" : reader->path, SFM_READ, &reader->info);
     if (!reader->file)
-        return tw_cannot_read(error, reader->path, sf_strerror(NULL));
+        return tw_cannot_read(error, reader->path, why_not_opened());
     if (S_ISFIFO(facts.st_mode) && needs_seeking(reader->info.format))
         return tw_cannot_read(error, reader->path,
                               "its format cannot be read from a pipe; save it as a file");

@@ -139,6 +139,15 @@ START_TEST(too_much_is_refused_within_a_gigabyte)
 }
 END_TEST
 
+START_TEST(a_damaged_mp3_is_not_said_to_be_missing)
+{
+    write_text("cut.mp3", "\xFF\xFB\x90\x64 and no more of its first frame");
+    const Outcome outcome = program_wait(program_start("render echo.yaml --input cut.mp3 -o out.wav", NULL));
+    ck_assert_int_eq(outcome.status, 1);
+    ASSERT_CONTAINS(outcome.err, "cut.mp3: it is damaged");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("input");
@@ -148,6 +157,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_scale_is_not_written_over);
     tcase_add_test(tests, a_file_with_a_shipped_name_stays_out_of_the_list);
     tcase_add_test(tests, an_input_without_frames_gets_a_message);
+    tcase_add_test(tests, a_damaged_mp3_is_not_said_to_be_missing);
     tcase_add_test(tests, a_name_is_kept_as_it_is_written);
     tcase_add_test(tests, input_of_any_level_gives_finite_sound);
     tcase_add_loop_test(tests, too_much_is_refused_within_a_gigabyte, 0, COUNT(TOO_MUCH));
