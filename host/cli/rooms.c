@@ -37,7 +37,8 @@ void print_room(const TwRoomInfo *room, int rate)
 {
     printf("  air           %" PRIu64 " cells, %.4g m^3, within %.4g m^2\n", room->air_cells, room->volume_m3,
            room->area_m2);
-    printf("  own rate      %d Hz, with a latency of %d frames (%.1f ms)\n", room->rate, room->latency_frames,
+    printf("  own rate      %d Hz%s, with a latency of %d frames (%.1f ms)\n", room->rate,
+           room->rate == rate ? " (the engine's, which it cannot exceed)" : "", room->latency_frames,
            1e3 * room->latency_frames / rate);
     printf("  decay         ");
     for (int octave = 0; octave < TW_DECAY_OCTAVES; octave++) {

@@ -92,6 +92,8 @@ START_TEST(info_describes_a_room)
     const char *const parts[] = {"own rate      4000 Hz", "valid to", "decay", "on a GPU", "on one core"};
     for (int i = 0; i < COUNT(parts); i++)
         ASSERT_CONTAINS(text, parts[i]);
+    ASSERT_CONTAINS(succeed("info room.yaml --rate 8000 --set bodies.air.rate=9000").out,
+                    "8000 Hz (the engine's");
 }
 END_TEST
 
