@@ -241,12 +241,16 @@ static int crowd(Bench *bench, int n_hosts)
     return n_on_gpu < n_hosts || n_late > 0 || n_overruns > 0;
 }
 
-static void prepare(Bench *bench, const char *folder)
+static bool prepare(Bench *bench, const char *folder)
 {
-    TwPreset *preset;
-    HOST_CHECK(bench->block >= MIN_BLOCK && bench->block <= TW_MAX_BLOCK && bench->seconds > 0);
-    HOST_CHECK(tw_preset_load(bench->source, NULL, 0, &preset, NULL) == TW_OK);
-    HOST_CHECK(tw_instrument_new(preset, RATE, &bench->instrument, NULL) == TW_OK);
+    TwPreset *preset = NULL;
+    TwError error;
+    if (tw_preset_load(bench->source, NULL, 0, &preset, &error) != TW_OK ||
+        tw_instrument_new(preset, RATE, &bench->instrument, &error) != TW_OK) {
+        fprintf(stderr, "plugin_bench: %s\n", error.message);
+        tw_preset_free(preset);
+        return false;
+    }
     bench->kind = tw_preset_info(preset).takes_input ? PLUGIN_EFFECT : PLUGIN_INSTRUMENT;
     bench->first_key = tw_instrument_info(bench->instrument).default_key;
     tw_preset_free(preset);
@@ -255,6 +259,7 @@ static void prepare(Bench *bench, const char *folder)
         bench->noise[i] = next_noise(&seed);
     for (int i = 0; i < N_FORMATS; i++)
         bench->entries[i] = open_entry(folder, FORMATS[i]);
+    return true;
 }
 
 int main(int argc, char **argv)
@@ -272,7 +277,13 @@ int main(int argc, char **argv)
     bench.source = argv[3];
     bench.block = (uint32_t)strtoul(argv[4], NULL, 10);
     bench.seconds = strtod(argv[5], NULL);
-    prepare(&bench, argv[1]);
+    if (bench.block < MIN_BLOCK || bench.block > TW_MAX_BLOCK || !(bench.seconds > 0)) {
+        fprintf(stderr, "plugin_bench: BLOCK must be %d to %d, and SECONDS above 0\n", MIN_BLOCK,
+                TW_MAX_BLOCK);
+        return 2;
+    }
+    if (!prepare(&bench, argv[1]))
+        return 1;
     const int status = is_crowd ? crowd(&bench, (int)strtol(argv[6], NULL, 10)) : speed(&bench);
     tw_instrument_free(bench.instrument);
     return status;
