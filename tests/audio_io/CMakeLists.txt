@@ -4,5 +4,6 @@ endforeach()
 target_compile_definitions(test_midi_corpus PRIVATE SCRIPTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_options(test_long_file PRIVATE LINKER:--wrap=pwrite)
 
-tautwave_test(audio_stream SOURCES audio_stream_test.c LIBRARIES tautwave_devices test_scratch)
+tautwave_test(audio_stream SOURCES audio_stream_test.c ../support/opened_stream.c
+  LIBRARIES tautwave_devices test_scratch)
 tautwave_test(midi_ports SOURCES midi_ports_test.c LIBRARIES tautwave_devices PkgConfig::RTMIDI)

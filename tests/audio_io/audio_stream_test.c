@@ -1,8 +1,7 @@
 // What PortAudio may answer, with this file in its place.
 #include "audio_io/audio_stream.h"
+#include "tests/support/opened_stream.h"
 #include "tests/support/scratch.h"
-
-#include <portaudio.h>
 
 enum {
     RATE = 48000,
@@ -18,8 +17,7 @@ static const PaDeviceInfo DEVICES[] = {{.name = "microphone", .maxInputChannels 
 static PaStreamInfo info = {.sampleRate = RATE};
 static bool has_info = true;
 static PaError start_error, close_error;
-static PaStreamCallback *callback;
-static void *callback_user;
+PaStream *const opened_stream = &info;
 
 PaHostApiIndex Pa_GetHostApiCount(void)
 {
@@ -50,18 +48,6 @@ const PaHostErrorInfo *Pa_GetLastHostErrorInfo(void)
 {
     static const PaHostErrorInfo last = {.errorText = "Device or resource busy"};
     return &last;
-}
-
-PaError Pa_OpenStream(PaStream **stream, const PaStreamParameters *inputParameters,
-                      const PaStreamParameters *outputParameters, double sampleRate,
-                      unsigned long framesPerBuffer, PaStreamFlags streamFlags,
-                      PaStreamCallback *streamCallback, void *userData)
-{
-    (void)inputParameters, (void)outputParameters, (void)sampleRate, (void)framesPerBuffer, (void)streamFlags;
-    callback = streamCallback;
-    callback_user = userData;
-    *stream = &info;
-    return paNoError;
 }
 
 PaError Pa_StartStream(PaStream *stream)

@@ -5,7 +5,7 @@ add_library(test_booth STATIC booth.c)
 target_link_libraries(test_booth PUBLIC test_play_files tautwave_cli)
 
 tautwave_test(play_events SOURCES events_test.c LIBRARIES test_booth)
-tautwave_test(play_callback SOURCES callback_test.c LIBRARIES test_booth test_watch)
+tautwave_test(play_callback SOURCES callback_test.c ../support/opened_stream.c LIBRARIES test_booth test_watch)
 tautwave_test(threads_play SOURCES threads_test.c LIBRARIES test_booth)
 target_link_options(test_threads_play PRIVATE LINKER:--wrap=choose_cpu_fallback)
 

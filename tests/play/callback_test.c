@@ -1,13 +1,12 @@
 // The function that PortAudio really calls, with this file in PortAudio's place.
 #include "audio_io/audio_stream.h"
 #include "tests/play/booth.h"
+#include "tests/support/opened_stream.h"
 #include "tests/support/watch.h"
 
-#include <portaudio.h>
 #include <unistd.h>
 
-static PaStreamCallback *callback;
-static void *callback_user;
+PaStream *const opened_stream = NULL;  // So nothing is closed.
 
 const PaDeviceInfo *Pa_GetDeviceInfo(PaDeviceIndex device)
 {
@@ -28,18 +27,6 @@ const PaStreamInfo *Pa_GetStreamInfo(PaStream *stream)
     (void)stream;
     static const PaStreamInfo info = {.sampleRate = RATE};
     return &info;
-}
-
-PaError Pa_OpenStream(PaStream **stream, const PaStreamParameters *inputParameters,
-                      const PaStreamParameters *outputParameters, double sampleRate,
-                      unsigned long framesPerBuffer, PaStreamFlags streamFlags,
-                      PaStreamCallback *streamCallback, void *userData)
-{
-    (void)inputParameters, (void)outputParameters, (void)sampleRate, (void)framesPerBuffer, (void)streamFlags;
-    callback = streamCallback;
-    callback_user = userData;
-    *stream = NULL;  // So nothing is closed.
-    return paNoError;
 }
 
 static void call(float *output, PaStreamCallbackFlags flags)
