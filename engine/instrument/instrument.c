@@ -19,7 +19,7 @@ enum {
     MAX_SIGNALS = 1 << 22
 };
 
-int tw_slots_for(int voices)
+static int slots_for(int voices)
 {
     return voices + tw_max(16, tw_min(voices, 64));
 }
@@ -27,7 +27,7 @@ int tw_slots_for(int voices)
 static TwStatus number_fields(TwInstrument *instrument, const TwPreset *preset, TwError *error)
 {
     instrument->voices = instrument->per_note ? preset->voices : 0;
-    instrument->n_slots = instrument->per_note ? tw_slots_for(preset->voices) : 0;
+    instrument->n_slots = instrument->per_note ? slots_for(preset->voices) : 0;
     for (int b = 0; b < preset->n_bodies; b++) {
         TwBody *body = &instrument->bodies[b];
         body->name = strdup(preset->bodies[b].name);

@@ -184,8 +184,6 @@ TwStatus tw_check_headroom(const TwInstrument *instrument, const TwPreset *prese
 void tw_lay_buses(TwInstrument *instrument);
 void tw_find_caution(TwInstrument *instrument, const TwPreset *preset);
 
-int tw_slots_for(int voices);
-
 // Where the first control that moves a part's value, or any if it is TW_N_VALUES, says so.
 TwMark tw_target_mark(const TwPreset *preset, TwOwner owner, int part, TwValue value);
 

@@ -4,14 +4,19 @@
 
 #include <math.h>
 
-static double moved(const TwModel *model, const TwAmounts *amounts, TwValue which, double value)
+// What tw_dial_amount() gives for each of a body's values. Those without a dial are not read.
+typedef struct Amounts {
+    double of[TW_N_VALUES];
+} Amounts;
+
+static double moved(const TwModel *model, const Amounts *amounts, TwValue which, double value)
 {
     return tw_dial_apply(model->dials->of[which], amounts->of[which], value);
 }
 
 // Stiffness that comes from the wire itself stays as the tension changes. Without a `pitch`, it adds to the
 // lowest mode's.
-TwModel tw_model_moved(const TwModel *model, const TwAmounts *amounts)
+static TwModel model_moved(const TwModel *model, const Amounts *amounts)
 {
     TwModel result = *model;
     const double faster = moved(model, amounts, TW_VALUE_WAVE_SPEED, model->wave_speed) / model->wave_speed;
@@ -33,11 +38,11 @@ TwModel tw_model_moved(const TwModel *model, const TwAmounts *amounts)
 
 TwModel tw_model_turned(const TwModel *model, const TwTurns *turns)
 {
-    TwAmounts amounts = {0};
+    Amounts amounts = {0};
     for (TwValue value = TW_VALUE_PITCH; value < TW_N_VALUES; value++)
         if (model->dials->of[value])
             amounts.of[value] = tw_dial_amount(model->dials->of[value], turns);
-    return tw_model_moved(model, &amounts);
+    return model_moved(model, &amounts);
 }
 
 bool tw_model_retunes(const TwModel *model)
@@ -48,11 +53,11 @@ bool tw_model_retunes(const TwModel *model)
 
 TwModel tw_model_deadest(const TwModel *model)
 {
-    TwAmounts amounts = {0};
+    Amounts amounts = {0};
     for (TwValue value = TW_VALUE_PITCH; value < TW_N_VALUES; value++)
         if (model->dials->of[value])
             amounts.of[value] = tw_dial_amounts(model->dials->of[value]).low;
-    return tw_model_moved(model, &amounts);
+    return model_moved(model, &amounts);
 }
 
 // The loss of the highest mode, and a string's fitted stiffness, need not peak at either end of a knob.
@@ -77,7 +82,7 @@ bool tw_model_stable(const TwModel *model)
     if (!tw_tuning_stable(model))
         return false;
     for (int corner = 0; model->dials->knobs; corner++) {
-        TwAmounts amounts = {0};
+        Amounts amounts = {0};
         int digits = corner;
         for (TwValue value = TW_VALUE_PITCH; value < TW_N_VALUES; value++) {
             const TwDial *dial = model->dials->of[value];
@@ -87,7 +92,7 @@ bool tw_model_stable(const TwModel *model)
         }
         if (digits > 0)
             break;
-        const TwModel trial = tw_model_moved(model, &amounts);
+        const TwModel trial = model_moved(model, &amounts);
         if (!tw_tuning_stable(&trial))
             return false;
     }

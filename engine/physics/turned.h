@@ -3,13 +3,7 @@
 
 #include "engine/physics/model.h"
 
-// What tw_dial_amount() gives for each of a body's values. Those without a dial are not read.
-typedef struct TwAmounts {
-    double of[TW_N_VALUES];
-} TwAmounts;
-
 // The change of pitch goes into `detune_cents`.
-TwModel tw_model_moved(const TwModel *model, const TwAmounts *amounts);
 TwModel tw_model_turned(const TwModel *model, const TwTurns *turns);
 
 // Whether a knob changes the frequency of any mode.

@@ -71,6 +71,17 @@ cudaError_t memory_open(Device &device)
     return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all);
 }
 
+// Hands what is kept back to the driver, as far as `errands` have been waited for.
+static void memory_trim(Device &device)
+{
+    Memory &memory = device.memory;
+    const std::lock_guard<std::mutex> held(memory.lock);
+    heap_trim(memory.plain);
+    heap_trim(memory.pinned);
+    if (memory.pool)
+        cudaMemPoolTrimTo(memory.pool, 0);
+}
+
 void memory_close(Device &device)
 {
     memory_trim(device);
@@ -132,16 +143,6 @@ void memory_give(Device &device, Allocation allocation)
     } else {
         cudaFreeAsync(allocation.start, device.errands);
     }
-}
-
-void memory_trim(Device &device)
-{
-    Memory &memory = device.memory;
-    const std::lock_guard<std::mutex> held(memory.lock);
-    heap_trim(memory.plain);
-    heap_trim(memory.pinned);
-    if (memory.pool)
-        cudaMemPoolTrimTo(memory.pool, 0);
 }
 
 // Trimming the pool does not hold up launches.

@@ -42,10 +42,8 @@ cudaError_t memory_take(Device &device, Allocation &allocation);
 // The device must have finished with it.
 void memory_give(Device &device, Allocation allocation);
 
-// Hands what is kept back to the driver, as far as `errands` have been waited for.
-void memory_trim(Device &device);
-
-// The same, but only as far as it disturbs no engine that plays.
+// Hands what is kept back to the driver, as far as `errands` have been waited for, and as far as it disturbs
+// no engine that plays.
 void memory_shed(Device &device);
 
 // Adds the device memory that is kept, which the driver counts as used.
