@@ -49,7 +49,17 @@ typedef struct Jobs {
     Cpu *cpu;
     const TwIsland *islands;
     int n_islands, per_job;
+    int n_hands;  // Above 1 if each thread's jobs should lie together.
 } Jobs;
+
+// Stepping strings by turns teaches the processor their stride, and it fetches those that follow. They should
+// not be another thread's.
+static int first_of_job(const Jobs *jobs, int job)
+{
+    const int n_jobs = tw_parts(jobs->n_islands, jobs->per_job), hand = job % jobs->n_hands;
+    const int before = hand * (n_jobs / jobs->n_hands) + tw_min(hand, n_jobs % jobs->n_hands);
+    return (before + job / jobs->n_hands) * jobs->per_job;
+}
 
 static void islands_job(void *context, int job, int worker)
 {
@@ -58,7 +68,8 @@ static void islands_job(void *context, int job, int worker)
     const TwIsland *sheaf[SHEAF_STRANDS];
     const TwTask *tasks[SHEAF_STRANDS];
     int n = 0;
-    for (int i = job * jobs->per_job; i < tw_min((job + 1) * jobs->per_job, jobs->n_islands); i++) {
+    const int first = first_of_job(jobs, job);
+    for (int i = first; i < tw_min(first + jobs->per_job, jobs->n_islands); i++) {
         const TwIsland *island = &jobs->islands[i];
         if (is_short_string(cpu, island)) {
             island_begin(cpu, island);
@@ -76,7 +87,7 @@ static void islands_job(void *context, int job, int worker)
 // Rooms, fields in bands and large coupled islands take all threads in turn; the others take one each.
 static void run_stage(Cpu *cpu, TwStage stage)
 {
-    Jobs jobs = {cpu, cpu->request->islands + stage.first_island, stage.n_islands, SHEAF_STRANDS};
+    Jobs jobs = {cpu, cpu->request->islands + stage.first_island, stage.n_islands, SHEAF_STRANDS, 1};
     int64_t updates = 0;
     int n_short = 0;
     for (int i = 0; i < stage.n_islands; i++) {
@@ -89,6 +100,7 @@ static void run_stage(Cpu *cpu, TwStage stage)
     }
     if (stage.n_islands > 1 && updates >= WORTH_SHARING && cpu->backend.threads > 1) {
         jobs.per_job = tw_max(1, tw_min(SHEAF_STRANDS, n_short / (2 * cpu->backend.threads)));
+        jobs.n_hands = jobs.per_job > 2 ? cpu->backend.threads : 1;
         tw_pool_deal(cpu->pool, islands_job, &jobs, tw_parts(stage.n_islands, jobs.per_job));
     } else {
         for (int job = 0; job < tw_parts(stage.n_islands, jobs.per_job); job++)
