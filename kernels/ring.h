@@ -14,15 +14,19 @@ enum {
     TW_RING_LARGEST_REQUESTS = 4,  // That the circle has room for.
 };
 
+#define TW_RING_LEAVE UINT64_C(1)  // Asks a resident kernel to end its lease early.
+#define TW_RING_ONE_REQUEST (UINT64_C(1) << 32)
+
 typedef struct TwLetter {
     uint32_t offset, size;  // Of the request, in units of TW_RING_ALIGNMENT.
 } TwLetter;
 
 // The counters wrap. Each has a cache line to itself.
 typedef struct TwMailbox {
-    // Written by the host. Release makes a request and its letter visible before its number.
-    __attribute__((aligned(TW_RING_ALIGNMENT))) uint32_t submitted;
-    uint32_t leave;  // Asks a resident kernel to end its lease early.
+    // Written by the host: the requests submitted, in the upper half, and TW_RING_LEAVE. They are one word,
+    // so that a kernel polls both in one trip. Release makes a request and its letter visible before its
+    // number.
+    __attribute__((aligned(TW_RING_ALIGNMENT))) uint64_t posted;
     // Written by the server. Release makes a reply visible before its number.
     __attribute__((aligned(TW_RING_ALIGNMENT))) uint32_t answered;
     __attribute__((aligned(TW_RING_ALIGNMENT))) TwLetter letters[TW_RING_SLOTS];
@@ -94,13 +98,14 @@ static inline TwReply tw_ring_reply(const TwRing *ring, void *memory, uint32_t n
     return reply;
 }
 
-// ---- The host's side ----
-
 // The number that the next request gets.
 static inline uint32_t tw_ring_submitted(const TwRing *ring)
 {
-    return __atomic_load_n(&tw_ring_mailbox(ring)->submitted, __ATOMIC_RELAXED);
+    return (uint32_t)(__atomic_load_n(&tw_ring_mailbox(ring)->posted, __ATOMIC_ACQUIRE) /
+                      TW_RING_ONE_REQUEST);
 }
+
+// ---- The host's side ----
 
 static inline uint32_t tw_ring_awaited(const TwRing *ring)
 {
@@ -132,7 +137,7 @@ static inline void tw_ring_submit(TwRing *ring, const TwRequest *request)
     const TwLetter letter = {(uint32_t)(offset / TW_RING_ALIGNMENT), (uint32_t)(size / TW_RING_ALIGNMENT)};
     mailbox->letters[number % TW_RING_SLOTS] = letter;
     ring->head = offset + size;
-    __atomic_store_n(&mailbox->submitted, number + 1, __ATOMIC_RELEASE);
+    __atomic_fetch_add(&mailbox->posted, TW_RING_ONE_REQUEST, __ATOMIC_RELEASE);
     ring->knock(ring);
 }
 
@@ -151,9 +156,7 @@ static inline bool tw_ring_failed(const TwRing *ring)
 
 static inline bool tw_ring_has_work(const TwRing *ring)
 {
-    const TwMailbox *mailbox = tw_ring_mailbox(ring);
-    return __atomic_load_n(&mailbox->submitted, __ATOMIC_ACQUIRE) !=
-           __atomic_load_n(&mailbox->answered, __ATOMIC_RELAXED);
+    return tw_ring_submitted(ring) != __atomic_load_n(&tw_ring_mailbox(ring)->answered, __ATOMIC_RELAXED);
 }
 
 // After filling in `fault`.

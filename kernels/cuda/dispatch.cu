@@ -38,23 +38,18 @@ bool post_may_stay(const Post &post)
     return post.wants_to_stay && post.device->n_users == 1 && !tw_ring_failed(&post);
 }
 
-static uint32_t submitted(const Post &post)
-{
-    return __atomic_load_n(&tw_ring_mailbox(&post)->submitted, __ATOMIC_ACQUIRE);
-}
-
 // Its leases end after the request in hand. They may yet answer one that also gets a launch of its own, which
 // then finds nothing to do, or the next. The fence pairs with that in dispatch_knock().
 static void end_stay(Dispatcher &dispatcher)
 {
     if (Post *post = dispatcher.resident.exchange(nullptr))
-        __atomic_store_n(&tw_ring_mailbox(post)->leave, 1, __ATOMIC_RELAXED);
+        __atomic_fetch_or(&tw_ring_mailbox(post)->posted, TW_RING_LEAVE, __ATOMIC_RELAXED);
     std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 static void begin_stay(Dispatcher &dispatcher, Post &post)
 {
-    __atomic_store_n(&tw_ring_mailbox(&post)->leave, 0, __ATOMIC_RELAXED);
+    __atomic_fetch_and(&tw_ring_mailbox(&post)->posted, ~TW_RING_LEAVE, __ATOMIC_RELAXED);
     dispatcher.n_leases = 0;
     dispatcher.resident = &post;
 }
@@ -83,7 +78,7 @@ static double note_answers(Dispatcher &dispatcher)
     double longest_us = -1;
     for (Post *post = dispatcher.posts; post; post = post->next) {
         const uint32_t answered = __atomic_load_n(&tw_ring_mailbox(post)->answered, __ATOMIC_ACQUIRE);
-        const bool waits = submitted(*post) != answered && !tw_ring_failed(post),
+        const bool waits = tw_ring_submitted(post) != answered && !tw_ring_failed(post),
                    waited = post->unanswered_us >= 0 && answered == post->answered;
         post->unanswered_us = !waits ? -1 : waited ? post->unanswered_us + passed_us : 0;
         post->answered = answered;
@@ -109,7 +104,7 @@ static cudaError_t renew_leases(Dispatcher &dispatcher, const Post &post)
 
 static bool has_backlog(const Post &post)
 {
-    return post.launched != submitted(post) && !tw_ring_failed(&post);
+    return post.launched != tw_ring_submitted(&post) && !tw_ring_failed(&post);
 }
 
 // A request is no older than the launch before it, so an engine that has fallen behind only takes turns.

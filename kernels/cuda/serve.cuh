@@ -19,12 +19,11 @@ static __device__ __forceinline__ uint64_t clock_ns()
     return now;
 }
 
-// `submitted` and `leave`, in one trip to the host.
-static __device__ __forceinline__ uint2 acquire_flags(const TwMailbox *mailbox)
+static __device__ __forceinline__ uint64_t acquire_posted(const TwMailbox *mailbox)
 {
-    uint64_t both = 0;
-    asm volatile("ld.acquire.sys.u64 %0, [%1];" : "=l"(both) : "l"(&mailbox->submitted) : "memory");
-    return make_uint2(static_cast<uint32_t>(both), static_cast<uint32_t>(both >> 32));
+    uint64_t posted = 0;
+    asm volatile("ld.acquire.sys.u64 %0, [%1];" : "=l"(posted) : "l"(&mailbox->posted) : "memory");
+    return posted;
 }
 
 static __device__ __forceinline__ void release_answered(TwMailbox *mailbox, uint32_t answered)
@@ -32,21 +31,25 @@ static __device__ __forceinline__ void release_answered(TwMailbox *mailbox, uint
     asm volatile("st.release.sys.u32 [%0], %1;" : : "l"(&mailbox->answered), "r"(answered) : "memory");
 }
 
-// A launch always takes one request that is waiting, however short its lease.
+// A launch always takes one request that is waiting, however short its lease. PTX leaves the clock to each
+// GPU, so the polls are counted too.
 static __device__ __forceinline__ TwLetter await_letter(const Launch &launch, const Doorman &doorman)
 {
-    for (;;) {
+    constexpr uint64_t QUICKEST_POLL_NS = 50;
+    for (uint64_t least_ns = 0;; least_ns += QUICKEST_POLL_NS) {
         const bool served = doorman.next != doorman.first,
-                   expired = clock_ns() - doorman.launched_ns >= launch.lease_ns;
+                   expired =
+                       clock_ns() - doorman.launched_ns >= launch.lease_ns || least_ns >= launch.lease_ns;
         if (served && expired)
             return {};
-        const uint2 flags = acquire_flags(launch.mailbox);
-        if (flags.x != doorman.next && !(served && flags.y)) {
+        const uint64_t posted = acquire_posted(launch.mailbox);
+        const bool leaves = posted & TW_RING_LEAVE;
+        if (posted / TW_RING_ONE_REQUEST != doorman.next && !(served && leaves)) {
             const uint2 letter = __ldcv(
                 reinterpret_cast<const uint2 *>(&launch.mailbox->letters[doorman.next % TW_RING_SLOTS]));
             return {letter.x, letter.y};
         }
-        if (expired || flags.y)
+        if (expired || leaves)
             return {};
     }
 }

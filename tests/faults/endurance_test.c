@@ -31,8 +31,8 @@ static void age_live(TwLive *live, int64_t n_frames)
     live->guard.now = (unsigned)n_frames;
     live->n_times = live->n_times_taken = (uint64_t)n_frames;
     TwMailbox *mailbox = tw_ring_mailbox(live->ring);
-    mailbox->submitted = mailbox->answered = live->ring->collected =
-        (uint32_t)(n_frames + FRAMES / 2 - FRAMES / BLOCK / 2);
+    mailbox->answered = live->ring->collected = (uint32_t)(n_frames + FRAMES / 2 - FRAMES / BLOCK / 2);
+    mailbox->posted = mailbox->answered * TW_RING_ONE_REQUEST;
 }
 
 // Everything glides or fades while the limit passes.

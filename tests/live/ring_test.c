@@ -59,7 +59,8 @@ START_TEST(no_request_is_overwritten_and_replies_keep_their_order)
     ck_assert_ptr_nonnull(memory);
     memset(memory, 0, layout.size);
     TwRing ring = {layout, memory, pack, knock, .collected = first};
-    tw_ring_mailbox(&ring)->submitted = tw_ring_mailbox(&ring)->answered = first;
+    tw_ring_mailbox(&ring)->posted = first * TW_RING_ONE_REQUEST;
+    tw_ring_mailbox(&ring)->answered = first;
     pthread_t server;
     ck_assert_int_eq(pthread_create(&server, NULL, serve, &ring), 0);
     int n_wrong = 0;
