@@ -16,20 +16,20 @@ enum {
 typedef struct File {
     const char *origin;
     const uint8_t *first;
-    TwBytes rest;
+    TwMidiBytes rest;
     uint32_t type, n_tracks;
     uint32_t ticks_per_quarter;  // 0 when ticks are fractions of a second and the tempo does not count.
     double ticks_per_second;     // At the start.
     TwError *error;
 } File;
 
-static bool has_tag(TwBytes bytes, size_t offset, const char *tag)
+static bool has_tag(TwMidiBytes bytes, size_t offset, const char *tag)
 {
     return tw_bytes_left(bytes) >= offset + 4 && memcmp(bytes.at + offset, tag, 4) == 0;
 }
 
 // Moves to the MIDI file inside an RMID wrapper, if there is one.
-static void unwrap(TwBytes *bytes)
+static void unwrap(TwMidiBytes *bytes)
 {
     if (!has_tag(*bytes, 0, "RIFF") || !has_tag(*bytes, CHUNK_HEADER_BYTES, "RMID"))
         return;
@@ -48,7 +48,7 @@ static void unwrap(TwBytes *bytes)
 }
 
 // False if the file ends before the chunk does.
-static bool take_chunk(TwBytes *bytes, TwBytes *chunk)
+static bool take_chunk(TwMidiBytes *bytes, TwMidiBytes *chunk)
 {
     if (tw_bytes_left(*bytes) < CHUNK_HEADER_BYTES)
         return false;
@@ -56,7 +56,7 @@ static bool take_chunk(TwBytes *bytes, TwBytes *chunk)
     const uint32_t length = tw_bytes_number(bytes, 4);
     if (length > tw_bytes_left(*bytes))
         return false;
-    *chunk = (TwBytes){bytes->at, bytes->at + length};
+    *chunk = (TwMidiBytes){bytes->at, bytes->at + length};
     bytes->at = chunk->end;
     return true;
 }
@@ -83,7 +83,7 @@ static TwStatus read_header(File *file)
     if (!has_tag(file->rest, 0, "MThd"))
         return TW_FAIL(file->error, TW_BAD_FILE, "%s is not a MIDI file: it has no MThd header",
                        file->origin);
-    TwBytes header;
+    TwMidiBytes header;
     if (!take_chunk(&file->rest, &header) || tw_bytes_left(header) < 6)
         return TW_FAIL(file->error, TW_BAD_FILE, "%s is truncated in its MIDI header", file->origin);
     file->type = tw_bytes_number(&header, 2);
@@ -97,7 +97,7 @@ static TwStatus read_header(File *file)
     return TW_OK;
 }
 
-static TwStatus read_track(const File *file, TwBytes track, uint32_t number, TwTimeline *timeline)
+static TwStatus read_track(const File *file, TwMidiBytes track, uint32_t number, TwTimeline *timeline)
 {
     const TwTickEvent start = {.tick = timeline->end_tick, .tempo_us = DEFAULT_TEMPO_US};
     const bool follows = file->type == SEQUENTIAL_TYPE;
@@ -118,7 +118,7 @@ static TwStatus read_tracks(File *file, TwTimeline *timeline)
     uint32_t n_read = 0;
     while (!status && (n_read < file->n_tracks || has_tag(file->rest, 0, "MTrk"))) {
         const bool is_track = has_tag(file->rest, 0, "MTrk");
-        TwBytes chunk;
+        TwMidiBytes chunk;
         if (!take_chunk(&file->rest, &chunk))
             return TW_FAIL(file->error, TW_BAD_FILE, "%s is truncated: MIDI track %u of %u is not all there",
                            file->origin, n_read + 1, file->n_tracks);

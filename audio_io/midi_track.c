@@ -17,7 +17,7 @@ enum {
 
 typedef struct Track {
     TwTimeline *timeline;
-    TwBytes bytes;
+    TwMidiBytes bytes;
     uint64_t tick;
     // The standard lets meta and system-exclusive events cancel it, but files in use count on it lasting.
     uint8_t running_status;
@@ -64,12 +64,12 @@ static TwStatus read_quantity(Track *track, uint32_t *value)
     return TW_FAIL(track->error, TW_BAD_FILE, "a time or length is longer than four bytes");
 }
 
-static TwStatus read_payload(Track *track, TwBytes *payload)
+static TwStatus read_payload(Track *track, TwMidiBytes *payload)
 {
     uint32_t length;
     if (read_quantity(track, &length) || need(track, length))
         return TW_BAD_FILE;
-    *payload = (TwBytes){track->bytes.at, track->bytes.at + length};
+    *payload = (TwMidiBytes){track->bytes.at, track->bytes.at + length};
     track->bytes.at = payload->end;
     return TW_OK;
 }
@@ -79,7 +79,7 @@ static TwStatus read_meta(Track *track)
     if (need(track, 1))
         return TW_BAD_FILE;
     const uint8_t type = *track->bytes.at++;
-    TwBytes payload;
+    TwMidiBytes payload;
     if (read_payload(track, &payload))
         return TW_BAD_FILE;
     if (type == META_END_OF_TRACK)
@@ -141,7 +141,7 @@ static TwStatus take_sysex_byte(Track *track, uint8_t byte)
 
 static TwStatus read_sysex(Track *track, uint8_t first)
 {
-    TwBytes packet;
+    TwMidiBytes packet;
     if (read_payload(track, &packet))
         return TW_BAD_FILE;
     TwStatus status = first == SYSEX ? take_sysex_byte(track, first) : TW_OK;
@@ -171,7 +171,7 @@ static TwStatus read_event(Track *track)
     return TW_FAIL(track->error, TW_BAD_FILE, "status 0x%02X does not belong in a file", status);
 }
 
-TwStatus tw_timeline_add_track(TwTimeline *timeline, TwBytes *track, uint64_t first_tick, TwError *error)
+TwStatus tw_timeline_add_track(TwTimeline *timeline, TwMidiBytes *track, uint64_t first_tick, TwError *error)
 {
     Track reading = {.timeline = timeline, .bytes = *track, .tick = first_tick, .error = error};
     for (; tw_bytes_left(*track) > 0; *track = reading.bytes) {

@@ -4,17 +4,17 @@
 #include "tautwave.h"
 
 // Bytes still to be read.
-typedef struct TwBytes {
+typedef struct TwMidiBytes {
     const uint8_t *at, *end;
-} TwBytes;
+} TwMidiBytes;
 
-static inline size_t tw_bytes_left(TwBytes bytes)
+static inline size_t tw_bytes_left(TwMidiBytes bytes)
 {
     return (size_t)(bytes.end - bytes.at);
 }
 
 // Takes a big-endian number of up to four bytes, which must be there.
-static inline uint32_t tw_bytes_number(TwBytes *bytes, int n_bytes)
+static inline uint32_t tw_bytes_number(TwMidiBytes *bytes, int n_bytes)
 {
     uint32_t value = 0;
     for (int i = 0; i < n_bytes; i++)
@@ -41,4 +41,4 @@ TwStatus tw_timeline_add(TwTimeline *timeline, TwTickEvent event, TwError *error
 
 // Adds the events of one track chunk, which starts at `first_tick`. On failure `track` stands at the event
 // that is wrong, and the message is the cause alone.
-TwStatus tw_timeline_add_track(TwTimeline *timeline, TwBytes *track, uint64_t first_tick, TwError *error);
+TwStatus tw_timeline_add_track(TwTimeline *timeline, TwMidiBytes *track, uint64_t first_tick, TwError *error);

@@ -29,9 +29,9 @@ typedef struct TwEcho {
 } TwEcho;
 
 // (b0 + b1 / z + b2 / z^2) / (1 + a1 / z + a2 / z^2) for each lane.
-typedef struct TwSection {
+typedef struct TwTailSection {
     float b0[TW_TAIL_LANES], b1[TW_TAIL_LANES], b2[TW_TAIL_LANES], a1[TW_TAIL_LANES], a2[TW_TAIL_LANES];
-} TwSection;
+} TwTailSection;
 
 // gain (1 - 1 / z) (1 + b1 / z + 1 / z^2) / ((1 - pole / z) (1 + a1 / z + a2 / z^2))
 typedef struct TwHighPass {

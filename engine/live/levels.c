@@ -22,8 +22,8 @@ void tw_levels_aim(TwLevels *levels, float gain, float mix, bool at_once)
     levels->mix = mix;
     gain = fminf(fmaxf(gain, 0), MOST_GAIN);
     const float turn = isnan(mix) ? 0 : fminf(fmaxf(2 * mix - 1, -1), 1), own = 1 - fabsf(turn);
-    const TwShares aim = {gain * (own + fmaxf(turn, 0) * levels->full_wet), gain * own,
-                          gain * fmaxf(-turn, 0)};
+    const TwBlend aim = {gain * (own + fmaxf(turn, 0) * levels->full_wet), gain * own,
+                         gain * fmaxf(-turn, 0)};
     if (at_once || levels->frames_left == 0)
         levels->now = at_once ? aim : levels->aim;
     levels->frames_left = at_once ? 0 : levels->glide_frames;

@@ -38,7 +38,7 @@ void tw_line_put_dry(TwLive *live, int n_frames)
     const int64_t first = live->now, mask = live->line_mask;
     TwLineFrame *line = live->line;
     for (int i = 0; i < n_frames; i++) {
-        const TwShares shares = tw_levels_next(&live->levels);
+        const TwBlend shares = tw_levels_next(&live->levels);
         TwLineFrame *frame = &line[(first + i) & mask];
         *frame = (TwLineFrame){.wet_gain = shares.wet};
         for (int side = 0; side < 2 && has_input; side++)

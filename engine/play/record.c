@@ -5,19 +5,19 @@
 #include "kernels/attributes.h"
 #include "kernels/room.h"
 
-static int frame_of(const TwStretch *stretch, int64_t time)
+static int frame_of(const TwVoiceStretch *stretch, int64_t time)
 {
     return (int)(time - stretch->until) + stretch->end;
 }
 
 // The same in a body's steps, as kernels/crossing.h counts them.
-static int step_of(const TwStretch *stretch, int body, int frame)
+static int step_of(const TwVoiceStretch *stretch, int body, int frame)
 {
     const TwBody *its = &stretch->instrument->bodies[body];
     return stretch->begin * its->pace + (frame - stretch->begin) * its->factors[stretch->voice->key];
 }
 
-static TwSend send_in_steps(const TwStretch *stretch, int body, TwSend send)
+static TwSend send_in_steps(const TwVoiceStretch *stretch, int body, TwSend send)
 {
     send.begin = step_of(stretch, body, send.begin);
     send.end = step_of(stretch, body, send.end);
@@ -26,38 +26,38 @@ static TwSend send_in_steps(const TwStretch *stretch, int body, TwSend send)
     return send;
 }
 
-static int course_of(const TwStretch *stretch, const TwPlace *place)
+static int course_of(const TwVoiceStretch *stretch, const TwPlace *place)
 {
     return stretch->instrument->bodies[place->body].n_course;
 }
 
-static int field_at(const TwStretch *stretch, const TwPlace *place, int member)
+static int field_at(const TwVoiceStretch *stretch, const TwPlace *place, int member)
 {
     return tw_field_index(stretch->instrument, place->body, stretch->voice->slot, member);
 }
 
-static int port_of(const TwStretch *stretch, const TwPlace *place)
+static int port_of(const TwVoiceStretch *stretch, const TwPlace *place)
 {
     return place->port[stretch->voice->key];
 }
 
-static TwShares shares_of(const TwStretch *stretch, const TwPlace *place)
+static TwShares shares_of(const TwVoiceStretch *stretch, const TwPlace *place)
 {
     return tw_shares_of(stretch->knobs, place, stretch->voice->key);
 }
 
-static int signal_at(const TwStretch *stretch, const TwPlace *tap, int port, int member)
+static int signal_at(const TwVoiceStretch *stretch, const TwPlace *tap, int port, int member)
 {
     return tw_first_signal(stretch->instrument, tap->body, field_at(stretch, tap, member)) + port;
 }
 
-static void drive(const TwStretch *stretch, const TwPlace *place, int port, int member, TwSend send)
+static void drive(const TwVoiceStretch *stretch, const TwPlace *place, int port, int member, TwSend send)
 {
     *tw_draft_send(stretch->draft, stretch->index, field_at(stretch, place, member), port) = send;
 }
 
 // With a send in frames.
-static void drive_course(const TwStretch *stretch, const TwPlace *place, int port, TwSend send)
+static void drive_course(const TwVoiceStretch *stretch, const TwPlace *place, int port, TwSend send)
 {
     const TwBank *bank = &stretch->instrument->banks[place->body];
     const int wire = port + (bank->oversampled ? stretch->instrument->grids[bank->first_grid].n_drives : 0);
@@ -66,7 +66,7 @@ static void drive_course(const TwStretch *stretch, const TwPlace *place, int por
 }
 
 // To wherever the knobs have the place.
-static void drive_place(const TwStretch *stretch, const TwPlace *place, int source, TwGlide glide,
+static void drive_place(const TwVoiceStretch *stretch, const TwPlace *place, int source, TwGlide glide,
                         TwSwing gain)
 {
     const TwShares shares = shares_of(stretch, place);
@@ -75,7 +75,7 @@ static void drive_place(const TwStretch *stretch, const TwPlace *place, int sour
                      tw_send_of(stretch, source, glide, tw_swing_times(gain, shares.weights[i])));
 }
 
-static int find_strikes(const TwStretch *stretch, int body, TwStrike strikes[TW_MAX_STRIKES])
+static int find_strikes(const TwVoiceStretch *stretch, int body, TwStrike strikes[TW_MAX_STRIKES])
 {
     const TwVoice *voice = stretch->voice;
     int n = 0;
@@ -88,7 +88,7 @@ static int find_strikes(const TwStretch *stretch, int body, TwStrike strikes[TW_
     return n;
 }
 
-static inline TwSpan span_of(const TwStretch *stretch, int body)
+static inline TwSpan span_of(const TwVoiceStretch *stretch, int body)
 {
     return (TwSpan){.next = TW_NONE,
                     .grid = stretch->instrument->bodies[body].grid[stretch->voice->key],
@@ -100,7 +100,7 @@ static inline TwSpan span_of(const TwStretch *stretch, int body)
 }
 
 // Nothing about a room changes as it plays, and each span costs a GPU several barriers.
-static uint64_t record_room(const TwStretch *stretch, int index)
+static uint64_t record_room(const TwVoiceStretch *stretch, int index)
 {
     const TwSpan span = span_of(stretch, index);
     const TwGrid *grid = &stretch->instrument->grids[span.grid];
@@ -110,7 +110,7 @@ static uint64_t record_room(const TwStretch *stretch, int index)
 }
 
 // A filter rings on after its sends end, so such a drive always acts.
-static void record_crossings(const TwStretch *stretch, int body, int field, const TwSpan *span)
+static void record_crossings(const TwVoiceStretch *stretch, int body, int field, const TwSpan *span)
 {
     const TwGrid *grid = &stretch->instrument->grids[span->grid];
     const int first = tw_first_signal(stretch->instrument, body, field) + grid->n_drives + grid->n_taps;
@@ -123,7 +123,7 @@ static void record_crossings(const TwStretch *stretch, int body, int field, cons
                          .gain = {1, 1, 0, 0}};
 }
 
-static uint64_t record_solid(const TwStretch *stretch, int index)
+static uint64_t record_solid(const TwVoiceStretch *stretch, int index)
 {
     const TwVoice *voice = stretch->voice;
     const TwBody *body = &stretch->instrument->bodies[index];
@@ -148,7 +148,7 @@ static uint64_t record_solid(const TwStretch *stretch, int index)
 }
 
 // A force that glides, for as long as it does.
-static void record_force(const TwStretch *stretch, const TwGesture *gesture, TwGlide force)
+static void record_force(const TwVoiceStretch *stretch, const TwGesture *gesture, TwGlide force)
 {
     const int64_t end = force.start + force.frames;
     if (end <= stretch->voice->since || force.start >= stretch->until || force.frames == 0)
@@ -159,7 +159,7 @@ static void record_force(const TwStretch *stretch, const TwGesture *gesture, TwG
     drive_course(stretch, &stretch->instrument->exciters[gesture->exciter].place, gesture->port, send);
 }
 
-static void record_gestures(const TwStretch *stretch)
+static void record_gestures(const TwVoiceStretch *stretch)
 {
     const TwVoice *voice = stretch->voice;
     for (int i = 0; i < voice->n_gestures && voice->busy_until > voice->since; i++) {
@@ -173,7 +173,7 @@ static void record_gestures(const TwStretch *stretch)
     }
 }
 
-static void record_inputs(const TwStretch *stretch)
+static void record_inputs(const TwVoiceStretch *stretch)
 {
     const TwInstrument *instrument = stretch->instrument;
     const int key = stretch->voice->key;
@@ -188,17 +188,17 @@ static void record_inputs(const TwStretch *stretch)
     }
 }
 
-static bool leaves_voice(const TwStretch *stretch, const TwPlace *place)
+static bool leaves_voice(const TwVoiceStretch *stretch, const TwPlace *place)
 {
     return !tw_among(stretch->voice->bodies, place->body);
 }
 
-static bool after_volume(const TwStretch *stretch, const TwPlace *place)
+static bool after_volume(const TwVoiceStretch *stretch, const TwPlace *place)
 {
     return tw_among(stretch->after_volume, place->body);
 }
 
-static void record_feed(const TwStretch *stretch, const TwLink *link)
+static void record_feed(const TwVoiceStretch *stretch, const TwLink *link)
 {
     const TwVoice *voice = stretch->voice;
     const bool applies_volume =
@@ -216,7 +216,7 @@ static void record_feed(const TwStretch *stretch, const TwLink *link)
 }
 
 // A fading voice lets go of a shared body gradually. `side` is 0 at a link's `from`, and 1 at its `to`.
-static TwEnd record_end(const TwStretch *stretch, const TwLink *link, int side, int member, int joint)
+static TwEnd record_end(const TwVoiceStretch *stretch, const TwLink *link, int side, int member, int joint)
 {
     const TwPlan *plan = &stretch->instrument->plan;
     const TwPlace *end = side ? &link->to_drive : &link->from_drive;
@@ -229,7 +229,7 @@ static TwEnd record_end(const TwStretch *stretch, const TwLink *link, int side, 
 }
 
 // Without a partner, its `to` is rigid or a loose mass.
-static void record_joints(const TwStretch *stretch, const TwLink *link, bool partnered)
+static void record_joints(const TwVoiceStretch *stretch, const TwLink *link, bool partnered)
 {
     static const TwJointKind kinds[] = {[TW_LINK_SPRING] = TW_JOINT_SPRING,
                                         [TW_LINK_BRIDGE] = TW_JOINT_BRIDGE,
@@ -262,7 +262,7 @@ static void record_joints(const TwStretch *stretch, const TwLink *link, bool par
 
 // A link is the business of the note at either end or, between shared bodies, of its source. A bridge on a
 // body that sleeps holds its string still.
-static void record_links(const TwStretch *stretch)
+static void record_links(const TwVoiceStretch *stretch)
 {
     const TwInstrument *instrument = stretch->instrument;
     const TwBodies own = stretch->voice->bodies, awake = own | stretch->shared_awake;
@@ -279,7 +279,7 @@ static void record_links(const TwStretch *stretch)
     }
 }
 
-static void record_pickup(const TwStretch *stretch, const TwPickup *pickup)
+static void record_pickup(const TwVoiceStretch *stretch, const TwPickup *pickup)
 {
     const TwVoice *voice = stretch->voice;
     const TwKnobs *knobs = stretch->knobs;
@@ -299,7 +299,7 @@ static void record_pickup(const TwStretch *stretch, const TwPickup *pickup)
                                tw_swing_times((TwSwing){from[c], to[c]}, taps.weights[i]));
 }
 
-static void record_pickups(const TwStretch *stretch)
+static void record_pickups(const TwVoiceStretch *stretch)
 {
     const TwInstrument *instrument = stretch->instrument;
     for (const TwPickup *p = instrument->pickups; p < instrument->pickups + instrument->n_pickups; p++)
@@ -307,7 +307,7 @@ static void record_pickups(const TwStretch *stretch)
             record_pickup(stretch, p);
 }
 
-uint64_t tw_record(const TwStretch *stretch)
+uint64_t tw_record(const TwVoiceStretch *stretch)
 {
     uint64_t updates = 0;
     TW_EACH_BODY (b, stretch->voice->bodies)

@@ -3,7 +3,7 @@
 
 #include "engine/play/draft.h"
 
-typedef struct TwStretch {
+typedef struct TwVoiceStretch {
     const TwInstrument *instrument;
     TwDraft *draft;
     const TwVoice *voice;  // As it has been from its `since`
@@ -13,7 +13,7 @@ typedef struct TwStretch {
     TwBodies shared_awake, after_volume;
     const TwKnobs *knobs;
     TwSetting *settings;  // Of every field.
-} TwStretch;
+} TwVoiceStretch;
 
 // Returns the cell updates that the stretch takes.
-uint64_t tw_record(const TwStretch *stretch);
+uint64_t tw_record(const TwVoiceStretch *stretch);

@@ -41,7 +41,7 @@ static inline TwShares tw_shares_of(const TwKnobs *knobs, const TwPlace *place, 
 TwGlide tw_swung(TwGlide glide, TwSwing swing, int64_t since);
 
 // The product of a glide and a swing, over the whole stretch.
-static inline TwSend tw_send_of(const TwStretch *stretch, int source, TwGlide glide, TwSwing swing)
+static inline TwSend tw_send_of(const TwVoiceStretch *stretch, int source, TwGlide glide, TwSwing swing)
 {
     const int64_t time = stretch->until - stretch->end;
     return (TwSend){source, stretch->begin, stretch->end,

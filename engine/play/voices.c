@@ -96,17 +96,17 @@ void tw_voice_cut(TwPlayer *player, TwVoice *voice)
     if (!voice->bodies || voice->since == player->now)
         return;
     const int64_t time = tw_draft_time(player->draft);
-    const TwStretch stretch = {player->instrument,
-                               player->draft,
-                               voice,
-                               player->now,
-                               (int)(voice->since - time),
-                               (int)(player->now - time),
-                               (int)(voice - player->voices),
-                               player->shared_awake,
-                               player->after_volume,
-                               tw_voice_knobs(player, voice),
-                               player->settings};
+    const TwVoiceStretch stretch = {player->instrument,
+                                    player->draft,
+                                    voice,
+                                    player->now,
+                                    (int)(voice->since - time),
+                                    (int)(player->now - time),
+                                    (int)(voice - player->voices),
+                                    player->shared_awake,
+                                    player->after_volume,
+                                    tw_voice_knobs(player, voice),
+                                    player->settings};
     player->counters.cell_updates += tw_record(&stretch);
     voice->since = player->now;
     voice->fresh = false;

@@ -23,7 +23,7 @@ TwHighPass tw_design_high_pass(double corner, double notch);
 // TW_DIRECT_ECHOES of them, for any delay that is not negative.
 void tw_design_delay(double delay, double gain, int row, TwEcho *echoes);
 
-// As in a TwSection.
+// As in a TwTailSection.
 typedef struct TwBiquad {
     double b0, b1, b2, a1, a2;
 } TwBiquad;

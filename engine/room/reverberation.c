@@ -232,7 +232,7 @@ static Staircase fit_loss(const Network *net, double frames, double spent)
     return stairs;
 }
 
-static void set_lane(TwSection *section, int lane, TwBiquad biquad, double gain)
+static void set_lane(TwTailSection *section, int lane, TwBiquad biquad, double gain)
 {
     section->b0[lane] = (float)(gain * biquad.b0);
     section->b1[lane] = (float)(gain * biquad.b1);
@@ -242,7 +242,7 @@ static void set_lane(TwSection *section, int lane, TwBiquad biquad, double gain)
 }
 
 // The feeds pass a high-pass whose power makes up what the simulated band lacks.
-static void design_lane(const Network *net, TwSection *sections, int lane)
+static void design_lane(const Network *net, TwTailSection *sections, int lane)
 {
     const bool is_feed = lane >= TW_TAIL_LINES;
     const int line = lane % TW_TAIL_LINES;
@@ -263,7 +263,8 @@ static void design_filters(const Network *net, TwTablesDraft *draft)
     tail->n_sections = CROSSOVER_SECTIONS + net->n_octaves - 1;
     tail->lanes = tw_tables_samples(draft, TW_ROOM_CHUNK * TW_TAIL_LANES);
     tail->memory = tw_tables_samples(draft, tail->n_sections * 2 * TW_TAIL_LANES);
-    TwSection *sections = tw_tables_add(draft, (size_t)tail->n_sections, sizeof *sections, &tail->sections);
+    TwTailSection *sections =
+        tw_tables_add(draft, (size_t)tail->n_sections, sizeof *sections, &tail->sections);
     for (int lane = 0; sections && lane < TW_TAIL_LANES; lane++)
         design_lane(net, sections, lane);
 }

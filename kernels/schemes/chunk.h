@@ -31,11 +31,11 @@ typedef struct TwBundle {
 } TwBundle;
 
 // A chunk's frames, or its steps.
-typedef struct TwStretch {
+typedef struct TwChunkStretch {
     int first;  // In a row of the passage.
     int n;
     unsigned time;  // Of the first. It wraps, as rings do.
-} TwStretch;
+} TwChunkStretch;
 
 typedef struct TwChunk {
     TwPassage passage;
@@ -44,7 +44,7 @@ typedef struct TwChunk {
     TwDriveState *drives;
     TwHighPassState *taps;
     TwReal *samples;
-    TwStretch frames, steps;
+    TwChunkStretch frames, steps;
     int phase;  // How far into a step the first frame begins, in 1 / frame_rate of it.
 } TwChunk;
 
@@ -67,7 +67,7 @@ TW_INLINE TwChunk tw_chunk_before(TwPassage passage, TwTeam team)
     return chunk;
 }
 
-TW_INLINE void tw_stretch_on(TwStretch *stretch, int n)
+TW_INLINE void tw_stretch_on(TwChunkStretch *stretch, int n)
 {
     stretch->first += stretch->n;
     stretch->time += (unsigned)stretch->n;
@@ -125,12 +125,12 @@ typedef struct TwPiece {
     unsigned time;
 } TwPiece;
 
-TW_INLINE int tw_count_pieces(int n_rows, TwStretch stretch)
+TW_INLINE int tw_count_pieces(int n_rows, TwChunkStretch stretch)
 {
     return n_rows * tw_parts(stretch.n, TW_BUNDLE);
 }
 
-TW_INLINE TwPiece tw_piece(int index, TwStretch stretch)
+TW_INLINE TwPiece tw_piece(int index, TwChunkStretch stretch)
 {
     const int per_row = tw_parts(stretch.n, TW_BUNDLE), offset = index % per_row * TW_BUNDLE;
     const TwPiece piece = {index / per_row, offset, TW_BUNDLE > 1 ? tw_min(TW_BUNDLE, stretch.n - offset) : 1,

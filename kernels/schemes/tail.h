@@ -63,8 +63,8 @@ TW_INLINE TwBundle tw_bundle_at(const TwReal *samples)
 }
 
 // One section, for a bundle of lanes, in place. Each sample is loaded a frame early, as in the intake.
-TW_INLINE void tw_filter_lanes(const TwSection *__restrict__ section, int lane, TwReal *__restrict__ memory,
-                               TwReal *__restrict__ samples, int n_frames)
+TW_INLINE void tw_filter_lanes(const TwTailSection *__restrict__ section, int lane,
+                               TwReal *__restrict__ memory, TwReal *__restrict__ samples, int n_frames)
 {
     TwBundle s1 = tw_bundle_at(memory), s2 = tw_bundle_at(memory + TW_TAIL_LANES),
              next = tw_bundle_at(samples);
@@ -88,7 +88,7 @@ TW_INLINE void tw_filter_lanes(const TwSection *__restrict__ section, int lane, 
 TW_INLINE void tw_filter_all_lanes(const TwChunk *c)
 {
     const TwTail *tail = &c->tables->tail;
-    const TwSection *sections = (const TwSection *)tw_table(c, tail->sections);
+    const TwTailSection *sections = (const TwTailSection *)tw_table(c, tail->sections);
     const int n_bundles = TW_TAIL_LANES / TW_BUNDLE;
     for (int wave = 0; wave < tw_parts(c->frames.n, TW_TAIL_WAVE) + tail->n_sections - 1; wave++) {
         TW_SHARE (item, tail->n_sections * n_bundles, c->team) {
