@@ -6,6 +6,7 @@
 enum {
     N_PERIODS = 1000,
     SETTLED = 60,  // Periods: the clock's first two windows, and a little more.
+    SLACK = 2 * PERIOD,
 };
 
 static const TwEvent ON = {0, NOTE_ON, 60, 100}, OFF = {0, NOTE_OFF, 60, 0},
@@ -16,7 +17,7 @@ typedef struct Device {
     double dropout_s;  // Lost half way.
 } Device;
 
-static const Device DEVICES[] = {{1, 0}, {1.0001, 0}, {0.9999, 0}, {1, 0.03}};
+static const Device DEVICES[] = {{1, 0}, {1.0001, 0}, {0.9999, 0}, {1, 0.005}, {1, 0.03}};
 
 // The frames by which the one event that arrives in the period before `index` is played late. The device
 // calls four times back to back, up to 4 ms late, and on time once in seven periods.
@@ -29,7 +30,7 @@ static double delay_in_period(Inbox *inbox, FrameClock *clock, Device device, in
     double delay = NAN;
     for (int start = 0; start < PERIOD; start += BLOCK) {
         const uint64_t frame = (uint64_t)index * PERIOD + (uint64_t)start;
-        frame_clock_observe(clock, due_s + 0.004 * (index * 3 % 7) / 6, frame + BLOCK);
+        frame_clock_observe(clock, due_s + 0.004 * (index * 3 % 7) / 6, frame + BLOCK, SLACK);
         Arrival taken[2 * SETTLED];
         const size_t n_taken = inbox_take(inbox, clock, frame, BLOCK, taken, COUNT(taken));
         if (n_taken > 0)
@@ -52,11 +53,23 @@ START_TEST(events_sound_one_period_after_they_arrive)
 }
 END_TEST
 
+// Until the next call that is on time, they are off by as much as a call is late.
+START_TEST(a_dropout_holds_up_no_later_event)
+{
+    Inbox *inbox = inbox_new();
+    FrameClock clock = frame_clock(RATE);
+    for (int i = 0; i < N_PERIODS; i++)
+        ck_assert_double_eq_tol(delay_in_period(inbox, &clock, (Device){1, _i ? 2 : 0.03}, i), PERIOD,
+                                0.004 * RATE + 2);
+    inbox_free(inbox);
+}
+END_TEST
+
 START_TEST(sources_are_merged_in_order_of_arrival)
 {
     Inbox *inbox = inbox_new();
     FrameClock clock = frame_clock(RATE);
-    frame_clock_observe(&clock, (double)BLOCK / RATE, BLOCK);
+    frame_clock_observe(&clock, (double)BLOCK / RATE, BLOCK, SLACK);
     const int frames[] = {5, 40, 41, 90, 127, 128}, sources[] = {2, 0, 2, 1, 0, 1};
     for (int i = 0; i < COUNT(frames); i++)
         source_send(&inbox->sources[sources[i]], (Arrival){.time_s = (frames[i] + 0.5) / RATE, .event = ON});
@@ -125,6 +138,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("play_events");
     TCase *tests = play_case(suite, "events");
     tcase_add_loop_test(tests, events_sound_one_period_after_they_arrive, 0, COUNT(DEVICES));
+    tcase_add_loop_test(tests, a_dropout_holds_up_no_later_event, 0, 2);
     tcase_add_test(tests, sources_are_merged_in_order_of_arrival);
     tcase_add_test(tests, an_overflow_loses_no_note_off);
     tcase_add_test(tests, a_source_that_goes_releases_only_its_own_notes);

@@ -75,7 +75,7 @@ START_TEST(a_flood_leaves_no_key_down)
 {
     Inbox *inbox = inbox_new();
     FrameClock clock = frame_clock(RATE);
-    frame_clock_observe(&clock, 1, BLOCK);
+    frame_clock_observe(&clock, 1, BLOCK, PERIOD);
     const pthread_t producer = start(strum, &inbox->sources[SOURCE_OSC]);
     Held held = {0};
     Arrival taken[16];

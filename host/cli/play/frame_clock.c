@@ -11,9 +11,11 @@ FrameClock frame_clock(int rate)
     return (FrameClock){.rate = rate, .lag = INFINITY, .least = INFINITY};
 }
 
-void frame_clock_observe(FrameClock *clock, double now_s, uint64_t end_frame)
+void frame_clock_observe(FrameClock *clock, double now_s, uint64_t end_frame, int slack)
 {
     const double lag = now_s * clock->rate - (double)end_frame;
+    if (lag > clock->lag + slack)
+        clock->lag = clock->least = lag;
     clock->least = fmin(clock->least, lag);
     clock->lag = fmin(clock->lag, lag);
     if (end_frame < clock->window_end)

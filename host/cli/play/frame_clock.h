@@ -16,8 +16,9 @@ typedef struct FrameClock {
 
 FrameClock frame_clock(int rate);
 
-// A callback that began at now_s is computing up to end_frame. [audio]
-void frame_clock_observe(FrameClock *clock, double now_s, uint64_t end_frame);
+// A callback that began at now_s is computing up to end_frame. One that is over `slack` frames behind the
+// envelope has missed the device, whose rhythm begins anew. [audio]
+void frame_clock_observe(FrameClock *clock, double now_s, uint64_t end_frame, int slack);
 
 // After the first observation. [audio]
 double frame_clock_frame(const FrameClock *clock, double time_s);

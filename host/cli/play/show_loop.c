@@ -68,12 +68,20 @@ static void scan(Loop *loop)
     loop->next_scan_s = tw_clock_seconds() + SCAN_S;
 }
 
+// The first block of a period seems a period late, and the device's buffer covers some true lateness.
+static void set_slack(const Show *show)
+{
+    const TwAudioTiming timing = tw_audio_stream_timing(show->stream);
+    atomic_store(&show->stage->slack, timing.period + timing.output_latency);
+}
+
 static TwStatus follow_period(const Loop *loop, TwError *error)
 {
     Show *show = loop->show;
     const int fixed_period = tw_audio_stream_new_period(show->stream);
     if (fixed_period == 0)
         return TW_OK;
+    set_slack(show);
     terminal_say(loop->terminal, "the device's period is now %d frames, and the latency follows it",
                  fixed_period);
     show_check_block(show, fixed_period, loop->terminal);
@@ -110,6 +118,7 @@ static void fade_out(Stage *stage)
 TwStatus show_loop(Show *show, TwError *error)
 {
     Loop loop = {.show = show, .terminal = terminal_open()};
+    set_slack(show);
     tw_audio_stream_attach(show->stream, stage_process, show->stage);
     TwStatus status = TW_OK;
     while (!status && !atomic_load(&show->stage->is_finished) && !interrupted() && !loop.wants_to_quit)

@@ -192,7 +192,7 @@ void stage_process(void *user, const float *input, float *stereo, size_t n_frame
         return;
     }
     const uint64_t end_frame = stage->frame + n_frames;
-    frame_clock_observe(&stage->clock, now_s, end_frame);
+    frame_clock_observe(&stage->clock, now_s, end_frame, atomic_load(&stage->slack));
     if (stage->plan.tapes->input) {
         input = stage->file_input;
         if (tapes_read(stage->plan.tapes, stage->file_input, n_frames))

@@ -35,6 +35,7 @@ typedef struct Stage {
     StagePlan plan;
     Deck deck;
     Meters meters;
+    atomic_int slack;         // Set by the main thread: see frame_clock_observe().
     atomic_bool is_stopping;  // Set by the main thread: fade out and finish.
     atomic_bool is_finished;  // Set by the audio thread, which from then on gives silence.
     // The rest is the audio thread's, until it has stopped.
