@@ -19,6 +19,7 @@ target_link_libraries(test_jack PUBLIC test_play_files)
 
 foreach(name sound faults)
   tautwave_test(play_jack_${name} SOURCES jack_${name}_test.c LIBRARIES test_jack PkgConfig::LIBLO PkgConfig::RTMIDI)
-  # Servers share one registry, which JACK tidies as each starts and stops.
-  set_tests_properties(play_jack_${name} PROPERTIES RESOURCE_LOCK jack)
+  # Servers share one registry, which JACK tidies as each starts and stops. So these run in turn, and had better
+  # begin early.
+  set_tests_properties(play_jack_${name} PROPERTIES RESOURCE_LOCK jack COST 200)
 endforeach()

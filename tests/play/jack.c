@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,8 +19,10 @@ enum {
     MAX_SERVERS = 8,  // That JACK's registry in shared memory holds.
     MAX_WORDS = 32,
     NOT_FOUND = 127,
-    PATIENCE_S = 30,
+    PATIENCE_S = 60,
     SERVER_END_POLLS = 50,
+    STRIDE = RATE / 100,
+    HEADER_BYTES = 4096,  // At most.
 };
 
 static const double POLL_S = 0.01;
@@ -85,10 +88,11 @@ static void stop_server(void)
     globfree(&found);
 }
 
-// In a session of its own, it ends tidily even when Check kills a failed test's process group.
+// In a process group of its own, it ends tidily even when Check kills a failed test's. It stays in the
+// session, as Linux shares the processors among sessions first, and heeds niceness only within each.
 static void prepare(void)
 {
-    setsid();
+    setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     dup2(nowhere, STDOUT_FILENO);
@@ -165,6 +169,45 @@ pid_t play_start(const char *arguments)
     player = program_start(arguments, NULL);
     await_message("tautwave: playing ", 1);
     return player;
+}
+
+Sound await_recording(sf_count_t n_frames)
+{
+    for (const double deadline_s = tw_clock_seconds() + PATIENCE_S;; tw_clock_sleep(POLL_S)) {
+        struct stat facts;
+        if (stat("a.partial.wav", &facts) == 0 && facts.st_size > HEADER_BYTES + 8 * n_frames) {
+            const Sound sound = read_sound("a.partial.wav");
+            if (sound.info.frames >= n_frames)
+                return sound;
+        }
+        ck_assert_msg(!has_ended(player) && tw_clock_seconds() < deadline_s, "the recording has stopped");
+    }
+}
+
+// The first stride from `first` on that is silent, or that is not. Each look reads the whole file, so they
+// grow rarer.
+static sf_count_t await_stride(sf_count_t first, bool is_silent)
+{
+    Sound sound = {0};
+    for (sf_count_t frame = first;; frame += STRIDE) {
+        ck_assert_msg(frame - first < (sf_count_t)PATIENCE_S * RATE, "it never %s",
+                      is_silent ? "falls silent" : "sounds");
+        if (frame + STRIDE > sound.info.frames)
+            sound = await_recording(frame + RATE / 10 + (frame - first) / 4);
+        if ((sound_peak(sound, frame, frame + STRIDE) == 0) == is_silent)
+            return frame;
+    }
+}
+
+sf_count_t await_sound(sf_count_t first, sf_count_t length)
+{
+    const sf_count_t near = await_stride(first, false);
+    return next_sound(await_recording(near + STRIDE + length), near);
+}
+
+sf_count_t await_silence(sf_count_t first)
+{
+    return await_stride(first, true);
 }
 
 Outcome play_stop(pid_t process)

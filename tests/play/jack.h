@@ -27,6 +27,18 @@ pid_t play_start(const char *arguments);
 // Waits until the program has said that so many times, and returns what follows the last.
 const char *await_message(const char *text, int n_times);
 
+// These follow a program that records into a.wav or a.flac. A busy machine stretches the server's time, so
+// tests wait for what has been played, and never for the clock.
+
+// Returns the recording so far, once it has that many frames.
+Sound await_recording(sf_count_t n_frames);
+
+// Returns the first frame from `first` on that is not silent, once `length` more have been recorded.
+sf_count_t await_sound(sf_count_t first, sf_count_t length);
+
+// Returns a frame from `first` on at which 10 ms of silence begin.
+sf_count_t await_silence(sf_count_t first);
+
 // Sends Ctrl-C, after which the program must succeed.
 Outcome play_stop(pid_t process);
 

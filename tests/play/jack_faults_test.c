@@ -1,16 +1,16 @@
 // What `play` does when devices, ports and files are wrong, or go away.
-#include "base/clock.h"
 #include "tests/play/jack.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    PERIOD = 512
+    PERIOD = 512,
+    MOST_OLD_NOTES = 40,  // That the recording may lag by.
 };
 
 static const char *const REFUSED[][2] = {
@@ -85,22 +85,24 @@ START_TEST(a_listed_number_chooses_that_port_alone)
 END_TEST
 
 // Each sequencer strikes its key five times a second, and lifts it for a single frame.
-static void plug_and_unplug(const char *sequencer_command, int n_times)
+// Returns the frame at which it has fallen silent again.
+static sf_count_t plug_and_unplug(const char *sequencer_command, int n_times, sf_count_t first)
 {
     const pid_t sequencer = jack_client(sequencer_command);
     await_message("listening to MIDI port seq:out", n_times);
-    tw_clock_sleep(0.7);
+    const sf_count_t onset = await_sound(first, RATE / 4);
     end_process(sequencer);
     await_message("MIDI port seq:out has gone", n_times);
-    tw_clock_sleep(0.4);
+    return await_silence(onset);
 }
 
+// A note that was not released would outlast the test's patience.
 START_TEST(an_unplugged_port_releases_its_notes_and_is_picked_up_again)
 {
     jack_start(PERIOD);
-    const pid_t player = play_start(PLAY "low.yaml -o a.wav");
-    plug_and_unplug("jack_midiseq seq 9000 0 60 8999", 1);
-    plug_and_unplug("jack_midiseq seq 9000 0 67 8999", 2);
+    const pid_t player = play_start(PLAY "low.yaml --set bodies.wire.decay=100 -o a.wav");
+    const sf_count_t between = plug_and_unplug("jack_midiseq seq 9000 0 60 8999", 1, 0);
+    await_recording(plug_and_unplug("jack_midiseq seq 9000 0 67 8999", 2, between) + RATE / 4);
     play_stop(player);
 
     const Sound sound = read_sound("a.wav");
@@ -136,10 +138,14 @@ START_TEST(saving_the_preset_changes_the_sound_unless_it_is_broken)
     await_message("listening to MIDI port", 1);
     write_text("low.yaml", "format: [\n");
     await_message("keeping the old sound: low.yaml:", 1);
-    tw_clock_sleep(0.4);
+    sf_count_t onset = await_sound(0, RATE / 8);
+    onset = await_sound(await_silence(onset), RATE / 8);
     ck_assert_int_eq(rename("high.yaml", "low.yaml"), 0);
     await_message("reloaded low.yaml", 1);
-    tw_clock_sleep(0.9);
+    for (int i = 0; i < MOST_OLD_NOTES && fabs(key_at(await_recording(onset + RATE / 8), onset) - 72) > 0.5;
+         i++)
+        onset = await_sound(await_silence(onset), RATE / 8);
+    await_sound(await_silence(onset), RATE / 8);
     play_stop(player);
     end_process(sequencer);
 
@@ -157,7 +163,7 @@ START_TEST(a_server_that_goes_ends_it_with_a_message_and_the_recording_is_kept)
 {
     const pid_t server = jack_start(PERIOD);
     const pid_t player = play_start(PLAY "low.yaml --note 60:100:0:600 -o a.wav");
-    tw_clock_sleep(0.3);
+    await_recording(RATE / 4);
     kill(server, ENDS[_i]);
     const Outcome outcome = program_wait(player);
     ck_assert_msg(outcome.status == 1, "status %d: %.2000s", outcome.status, outcome.err);
@@ -170,19 +176,13 @@ START_TEST(ctrl_c_finishes_the_recording_even_if_the_server_hangs)
 {
     const pid_t server = jack_start(PERIOD);
     const pid_t player = play_start(PLAY "low.yaml --note 60:100:0:600 -o a.wav");
-    tw_clock_sleep(0.3);
+    await_recording(RATE / 4);
     if (_i)
         kill(server, SIGSTOP);
     ASSERT_CONTAINS(play_stop(player).err, "into a.wav: 1 note");
     ck_assert_int_lt(next_sound(read_sound("a.wav"), 0), PERIOD);
 }
 END_TEST
-
-static void await_recording(sf_count_t n_frames)
-{
-    for (struct stat facts; stat("a.partial.wav", &facts) != 0 || facts.st_size < n_frames * 8;)
-        tw_clock_sleep(0.01);
-}
 
 START_TEST(a_killed_recording_can_be_played_and_spares_the_old_file)
 {
@@ -249,7 +249,7 @@ START_TEST(what_is_hopeless_is_refused_and_if_forced_still_ends_at_ctrl_c)
     assert_refused(program_wait(program_start("play huge.yaml --backend cpu --threads 1", NULL)), 1,
                    "shrink body 'head'");
     const pid_t player = play_start(PLAY "huge.yaml --block 4096 --threads 2 --note 60 -o a.wav");
-    tw_clock_sleep(0.4);
+    await_recording(RATE / 4);
     kill(player, SIGINT);
     ASSERT_CONTAINS(program_wait(player).err, "a.wav");
     ck_assert_int_gt(read_sound("a.wav").info.frames, 0);

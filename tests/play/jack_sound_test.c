@@ -15,19 +15,26 @@ enum {
     PERIOD = 512,
     LONG_PERIOD = 2048,
     GAP = 64,  // Frames of silence before a note.
-    N_CLICKS = 9,
+    N_CLICKS = 5,
+    MOST_TAKES = 20,
 };
 
-// The first frame of the next sound that follows silence.
-static sf_count_t next_onset(Sound sound, sf_count_t first)
+// The first frame of the next sound that follows silence, or the end.
+static sf_count_t find_onset(Sound sound, sf_count_t first)
 {
     for (;; first++) {
         const sf_count_t onset = next_sound(sound, first);
-        ck_assert_msg(onset < sound.info.frames, "no note follows");
-        if (onset - first >= GAP)
+        if (onset >= sound.info.frames || onset - first >= GAP)
             return onset;
         first = onset;
     }
+}
+
+static sf_count_t next_onset(Sound sound, sf_count_t first)
+{
+    const sf_count_t onset = find_onset(sound, first);
+    ck_assert_msg(onset < sound.info.frames, "no note follows");
+    return onset;
 }
 
 // A break, or a period played twice, would be a step as large as the sound.
@@ -101,19 +108,6 @@ START_TEST(the_block_fits_the_period_and_the_period_is_whole_blocks)
 }
 END_TEST
 
-START_TEST(the_latency_follows_a_period_that_changes)
-{
-    jack_start(PERIOD);
-    const pid_t player = play_start(PLAY "low.yaml --threads 2 --json");
-    jack_run("jack_bufsize 1024");
-    await_message("period is now 1024 frames", 1);
-    tw_clock_sleep(0.3);
-    cJSON *report = cJSON_Parse(play_stop(player).out);
-    ck_assert_double_eq(number_at(report, "latency_frames"), 1024);
-    cJSON_Delete(report);
-}
-END_TEST
-
 static int osc_socket(void)
 {
     const long port = strtol(await_message("OSC on 127.0.0.1 port ", 1), NULL, 10);
@@ -143,34 +137,66 @@ static void send_osc(int sender, const char *path, double first, double second)
     ck_assert_int_eq(send(sender, packet, n_bytes, 0), (ssize_t)n_bytes);
 }
 
-// Snapped to periods, spacings of 2.5 periods would each be half a period wrong; snapped to blocks, they
-// would all be whole blocks. Most of them must be right: a busy machine may hold any one up.
-START_TEST(osc_notes_keep_their_spacing)
+// Once it has complained, the new engine is on offer; once the note sounds, that engine has been taken.
+START_TEST(the_latency_follows_a_period_that_changes)
 {
-    jack_start(LONG_PERIOD);
+    jack_start(PERIOD);
+    const pid_t player = play_start(PLAY "low.yaml --threads 2 --osc 0 --json -o a.wav");
+    const int sender = osc_socket();
+    jack_run("jack_bufsize 1024");
+    await_message("period is now 1024 frames", 1);
+    send_osc(sender, "/nothing", 0, NAN);
+    await_message("OSC ignored", 1);
+    send_osc(sender, "/note", 60, 100);
+    await_sound(0, 0);
+    cJSON *report = cJSON_Parse(play_stop(player).out);
+    ck_assert_double_eq(number_at(report, "latency_frames"), 1024);
+    cJSON_Delete(report);
+}
+END_TEST
+
+static Sound record_clicks(double sent_s[static N_CLICKS])
+{
     const pid_t player = play_start(
         PLAY "low.yaml --osc 0 --set bodies.wire.decay=0.01 --set bodies.wire.decay_high=null -o a.wav");
     const int sender = osc_socket();
-    double sent_s[N_CLICKS];
+    await_recording(LONG_PERIOD);
     for (int i = 0; i < N_CLICKS; i++) {
         tw_clock_sleep(2.5 * LONG_PERIOD / RATE);
         sent_s[i] = tw_clock_seconds();
         send_osc(sender, "/note", 72, 100);
     }
-    tw_clock_sleep(0.4);
+    close(sender);
+    await_sound(0, (sf_count_t)3 * N_CLICKS * LONG_PERIOD);
     play_stop(player);
+    return read_sound("a.wav");
+}
 
-    const Sound sound = read_sound("a.wav");
-    int n_right = 0, n_off_the_grid = 0;
+// Snapped to periods, spacings of 2.5 periods would each be half a period wrong; snapped to blocks, they
+// would all be whole blocks.
+static bool clicks_keep_their_spacing(void)
+{
+    double sent_s[N_CLICKS];
+    const Sound sound = record_clicks(sent_s);
     sf_count_t onset = next_onset(sound, 0);
     for (int i = 1; i < N_CLICKS; i++) {
-        const sf_count_t spacing = next_onset(sound, onset) - onset;
-        n_right += fabs((double)spacing - (sent_s[i] - sent_s[i - 1]) * RATE) < LONG_PERIOD / 8.0;
-        n_off_the_grid += spacing % 128 != 0;
+        const sf_count_t spacing = find_onset(sound, onset) - onset;
+        const double sent = (sent_s[i] - sent_s[i - 1]) * RATE;
         onset += spacing;
+        if (onset >= sound.info.frames || sent > 2.75 * LONG_PERIOD || spacing % 128 == 0 ||
+            fabs((double)spacing - sent) >= LONG_PERIOD / 8.0)
+            return false;
     }
-    ck_assert_int_ge(n_right, N_CLICKS / 2);
-    ck_assert_int_ge(n_off_the_grid, N_CLICKS / 2);
+    return true;
+}
+
+// This is about the clock itself, and a take in which the sender or the server was held up shows nothing. One
+// must be right throughout.
+START_TEST(osc_notes_keep_their_spacing)
+{
+    jack_start(LONG_PERIOD);
+    for (int n_takes = 1; !clicks_keep_their_spacing(); n_takes++)
+        ck_assert_int_lt(n_takes, MOST_TAKES);
 }
 END_TEST
 
@@ -203,7 +229,7 @@ START_TEST(osc_changes_programs_pedals_and_controls_and_names_its_mistakes)
     send_bundle(sender);
     await_message("program 2: High", 1);
     await_message("not valid OSC", 1);
-    tw_clock_sleep(0.5);
+    await_sound(0, RATE / 5);
     const char *said = play_stop(player).err;
     ASSERT_CONTAINS(said, "/note takes a key");
     ASSERT_CONTAINS(said, "/notes is none of");
