@@ -1,4 +1,5 @@
-// A MIDI file, whose events are then played on small strings.
+// A MIDI file, whose events are then played on small strings; and the same bytes as a cable's.
+#include "audio_io/midi_stream.h"
 #include "host/cli/performance.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -30,8 +31,17 @@ static void perform(const TwSong *song)
     performance_clear(&performance);
 }
 
+static void promise_message(void *user, const uint8_t *bytes, size_t n_bytes)
+{
+    (void)user;
+    PROMISE(bytes[0] == 0xf0 || (bytes[0] >= 0x80 && bytes[0] < 0xf0 && n_bytes == 3));
+    for (size_t i = 1; i < n_bytes; i++)
+        PROMISE(bytes[i] < 0x80);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t n_bytes)
 {
+    tw_midi_split(bytes, n_bytes, promise_message, NULL);
     TwSong song;
     TwError error;
     if (tw_song_parse(bytes, n_bytes, "song", &song, &error) != TW_OK) {
