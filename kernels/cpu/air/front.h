@@ -14,8 +14,10 @@
 #include <stdatomic.h>
 
 enum {
-    ROUND_STEPS = 16,         // Enough that 16 cores do not wait for memory.
-    STRIP_BYTES = 96 * 1024,  // Of one plane's pressure. Much less spends its time in starting and stopping.
+    ROUND_STEPS = 16,  // Enough that 16 cores do not wait for memory.
+    // Of one plane's pressure. Much less spends its time in starting and stopping. Cores with AVX-512 have a
+    // second cache that is large enough to hold a round of the smaller strip.
+    STRIP_BYTES = (TW_LANES == 16 ? 32 : 96) * 1024,
     LEAST_STRIP_LINES = 8,
     TILE_PLANES = 4,
     CELLS_FOR_A_CLIMBER = 12000,  // Less is not worth sharing.

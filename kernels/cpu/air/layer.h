@@ -123,14 +123,22 @@ TW_INLINE TwCells pressure_at(const Layer *layer, int z, ptrdiff_t i)
     return layer->dealt ? layer->storeys[z].here : layer->storeys[z].pressure[i];
 }
 
-// Without this, stores wait for their lines, most of all where a plane is about a page long. With narrower
-// vectors it costs more than it gains.
-TW_INLINE void fetch_ahead(const Storey *storey, ptrdiff_t i)
+// Stores wait for their lines, most of all where a plane is about a page long, and so do unaligned loads.
+// With narrower vectors, fetching costs more than it gains.
+TW_INLINE void fetch_ahead(const Layer *layer, int z, ptrdiff_t i)
 {
-    if (FILLS_LINE) {
-        __builtin_prefetch(storey->next + i + VECTORS_AHEAD);
-        __builtin_prefetch(storey->change + i + VECTORS_AHEAD);
-    }
+    if (!FILLS_LINE)
+        return;
+    const Storey *storey = &layer->storeys[z];
+    __builtin_prefetch(storey->next + i);
+    __builtin_prefetch(storey->change + i);
+    if (layer->dealt)
+        return;
+    __builtin_prefetch((const TwReal *)(storey->pressure + i) + layer->pitch);
+    if (z == 0)
+        __builtin_prefetch(layer->below + i);
+    if (z + 1 == layer->height)
+        __builtin_prefetch(layer->above + i);
 }
 
 // `walled` says whether the vector is the first of `stretch`, and `last` whether it ends a dealt row. Both
@@ -140,7 +148,7 @@ TW_INLINE void step_vector(const Layer *layer, ptrdiff_t i, const TwStretch *str
     TwCells here = pressure_at(layer, 0, i), down = here - layer->below[i];
     EACH_STOREY (z, layer) {
         Storey *storey = &layer->storeys[z];
-        fetch_ahead(storey, i);
+        fetch_ahead(layer, z, i + VECTORS_AHEAD);
         TwCells p = here, v = storey->change[i];
         Kick wall = {0};
         if (walled)  // First, as it takes the longest.
