@@ -19,8 +19,9 @@ enum {
     MAX_SERVERS = 8,  // That JACK's registry in shared memory holds.
     MAX_WORDS = 32,
     NOT_FOUND = 127,
-    PATIENCE_S = 60,
+    PATIENCE_S = 120,
     SERVER_END_POLLS = 50,
+    LONGEST_SOUND = 30 * RATE,
     STRIDE = RATE / 100,
     HEADER_BYTES = 4096,  // At most.
 };
@@ -129,13 +130,18 @@ void jack_run(const char *command)
     }
 }
 
+void jack_settle(void)
+{
+    jack_run("jack_lsp");
+}
+
 // It is synchronous and patient, so that on a busy machine it waits for its clients instead of skipping them.
 pid_t jack_start(int period)
 {
     char command[256];
     snprintf(command, sizeof command, "jackd -n %s -r -S -t 2000 -d dummy -r %d -p %d", name, RATE, period);
     server = jack_client(command);
-    jack_run("jack_lsp");
+    jack_settle();
     return server;
 }
 
@@ -190,8 +196,7 @@ static sf_count_t await_stride(sf_count_t first, bool is_silent)
 {
     Sound sound = {0};
     for (sf_count_t frame = first;; frame += STRIDE) {
-        ck_assert_msg(frame - first < (sf_count_t)PATIENCE_S * RATE, "it never %s",
-                      is_silent ? "falls silent" : "sounds");
+        ck_assert_msg(frame - first < LONGEST_SOUND, "it never %s", is_silent ? "falls silent" : "sounds");
         if (frame + STRIDE > sound.info.frames)
             sound = await_recording(frame + RATE / 10 + (frame - first) / 4);
         if ((sound_peak(sound, frame, frame + STRIDE) == 0) == is_silent)

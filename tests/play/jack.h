@@ -12,6 +12,10 @@ TCase *jack_case(Suite *suite, const char *name);
 // Starts the server, which ends with the test, and returns its process.
 pid_t jack_start(int period);
 
+// Waits until the server answers; call it between two runs of the program. On a busy machine the first may
+// give up closing its clients, and the server then waits up to 40 s for them. So end other clients before it.
+void jack_settle(void);
+
 // Starts one of JACK's programs, whose arguments are the text's words.
 pid_t jack_client(const char *command);
 

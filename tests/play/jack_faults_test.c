@@ -35,6 +35,7 @@ START_TEST(what_is_named_wrongly_gets_one_line_and_nothing_is_lost)
     for (int i = 0; i < COUNT(REFUSED); i++) {
         char arguments[256];
         snprintf(arguments, sizeof arguments, PLAY "%s", REFUSED[i][0]);
+        jack_settle();
         assert_refused(program_wait(program_start(arguments, NULL)), 1, REFUSED[i][1]);
     }
     ck_assert_int_eq(count_files(), n_files);
@@ -57,9 +58,10 @@ END_TEST
 static const cJSON *listed_ports(int n_ports)
 {
     const cJSON *ports;
-    do
+    do {
         ports = item_at(report_of("list devices"), "midi");
-    while (cJSON_GetArraySize(ports) < n_ports);
+        jack_settle();
+    } while (cJSON_GetArraySize(ports) < n_ports);
     return ports;
 }
 
@@ -75,6 +77,7 @@ START_TEST(a_listed_number_chooses_that_port_alone)
     ck_assert_str_eq(text_at(device, "name"), "system");
     ck_assert(number_at(device, "outputs") == 2 && number_at(device, "rate") == RATE);
 
+    jack_settle();
     const char *said = succeed(PLAY "low.yaml --device 0 --midi 1 --midi-channels 2 --seconds 0.3").err;
     ASSERT_CONTAINS(said, chosen);
     ck_assert_ptr_null(strstr(strstr(said, "MIDI port") + 1, "MIDI port"));
@@ -96,7 +99,7 @@ static sf_count_t plug_and_unplug(const char *sequencer_command, int n_times, sf
     return await_silence(onset);
 }
 
-// A note that was not released would outlast the test's patience.
+// A note that was not released would ring for minutes.
 START_TEST(an_unplugged_port_releases_its_notes_and_is_picked_up_again)
 {
     jack_start(PERIOD);
@@ -234,6 +237,7 @@ START_TEST(a_suspended_song_goes_on_where_it_was)
     kill(player, SIGCONT);
     const Outcome outcome = program_wait(player);
     ck_assert_msg(outcome.status == 0, "%.2000s", outcome.err);
+    jack_settle();
     succeed(PLAY "%s -o b.wav", song);
     ck_assert(same_bytes("a.wav", "b.wav"));
 }
@@ -248,6 +252,7 @@ START_TEST(what_is_hopeless_is_refused_and_if_forced_still_ends_at_ctrl_c)
     jack_start(PERIOD);
     assert_refused(program_wait(program_start("play huge.yaml --backend cpu --threads 1", NULL)), 1,
                    "shrink body 'head'");
+    jack_settle();
     const pid_t player = play_start(PLAY "huge.yaml --block 4096 --threads 2 --note 60 -o a.wav");
     await_recording(RATE / 4);
     kill(player, SIGINT);

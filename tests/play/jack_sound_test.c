@@ -16,7 +16,7 @@ enum {
     LONG_PERIOD = 2048,
     GAP = 64,  // Frames of silence before a note.
     N_CLICKS = 5,
-    MOST_TAKES = 20,
+    MOST_TAKES = 50,
 };
 
 // The first frame of the next sound that follows silence, or the end.
@@ -51,8 +51,8 @@ START_TEST(notes_from_a_midi_port_have_their_pitches_and_no_breaks)
     const pid_t player = play_start(PLAY "low.yaml");
     await_message("listening to MIDI port seq:out", 1);
     const Sound sound = jack_record(2);
-    play_stop(player);
     end_process(sequencer);
+    play_stop(player);
 
     sf_count_t onset = next_onset(sound, 0);
     const double first_key = round(key_at(sound, onset + PERIOD));
@@ -104,6 +104,7 @@ START_TEST(the_block_fits_the_period_and_the_period_is_whole_blocks)
     jack_start(96);
     ck_assert_double_eq(
         number_at(report_of("play thru.yaml --backend cpu --threads 1 --seconds 0.01"), "block"), 96);
+    jack_settle();
     ck_assert_double_eq(number_at(report_of(PLAY "low.yaml --block 88 --seconds 0.01"), "period"), 176);
 }
 END_TEST
@@ -157,6 +158,7 @@ END_TEST
 
 static Sound record_clicks(double sent_s[static N_CLICKS])
 {
+    jack_settle();
     const pid_t player = play_start(
         PLAY "low.yaml --osc 0 --set bodies.wire.decay=0.01 --set bodies.wire.decay_high=null -o a.wav");
     const int sender = osc_socket();
@@ -253,8 +255,8 @@ START_TEST(an_effect_hears_the_device)
     const pid_t metronome = jack_client("jack_metro -n metro -b 200 -f 440 -A 0.5 -D 200");
     jack_run("jack_connect metro:200_bpm tautwave:in_1");
     const Sound sound = jack_record(1);
-    ASSERT_CONTAINS(play_stop(player).err, "taking input from system");
     end_process(metronome);
+    ASSERT_CONTAINS(play_stop(player).err, "taking input from system");
     ck_assert_double_eq_tol(key_at(sound, next_onset(sound, 0) + PERIOD), 69, 0.05);
     ck_assert_float_eq_tol(sound_peak(sound, 0, sound.info.frames), 0.25f, 0.001f);
 }
@@ -288,8 +290,8 @@ START_TEST(a_port_brings_tunings_and_zones_through_the_channel_filter)
     for (int i = 0; i < COUNT(messages); i++)
         rtmidi_out_send_message(keys, messages[i], 3);
     const Sound sound = jack_record(1);
-    play_stop(player);
     rtmidi_out_free(keys);
+    play_stop(player);
     ck_assert_double_eq_tol(key_at(sound, RATE / 2), 67.5 - 1.5, 0.05);
 }
 END_TEST
