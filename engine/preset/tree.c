@@ -257,14 +257,15 @@ static TwNode *build(Builder *builder, const yaml_node_t *yaml, const char *path
 static bool fill_list(Builder *builder, const yaml_node_t *yaml, TwNode *list)
 {
     list->kind = TW_NODE_LIST;
-    const bool from_program = builder->in_json && is_compact(builder, yaml);
+    // A packed preset has been played as its lists stand, and cannot be edited.
+    const bool beyond_doubt = builder->reader->pack || (builder->in_json && is_compact(builder, yaml));
     const yaml_node_t *previous = NULL;
     for (const int *id = yaml->data.sequence.items.start; id < yaml->data.sequence.items.top; id++) {
         const yaml_node_t *item = node_at(builder, *id);
         TwNode *entry = build(builder, item, list->mark.path);
         if (!entry || !tw_node_append(builder->reader, list, entry))
             return false;
-        entry->splits_number = previous && !from_program && splits_number(previous, item);
+        entry->splits_number = previous && !beyond_doubt && splits_number(previous, item);
         previous = item;
     }
     return true;

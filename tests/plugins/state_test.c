@@ -3,6 +3,7 @@
 #include "tests/plugins/studio.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 // The stored state was saved from these and the drawing of `bell-drum`.
@@ -299,6 +300,30 @@ START_TEST(a_pack_keeps_settings)
 }
 END_TEST
 
+// A file with this text is refused for its comma, but it once was not, and nobody can edit a project's copy.
+START_TEST(a_packed_list_is_not_taken_for_decimal_commas)
+{
+    char text[] = "bodies: {a: {type: bar, pitch: key, overtones: {\"C#5\": [4, 10]}}}";
+    TwPreset *preset, *again;
+    ck_assert(!tw_preset_parse(text, strlen(text), "a.yaml", NULL, 0, &preset, NULL));
+    size_t n_bytes;
+    void *bytes = tw_preset_pack(preset, &n_bytes);
+    static const char spaced[5] = "4, 10", compact[5] = "4,10 ";
+    memcpy(memmem(bytes, n_bytes, spaced, sizeof spaced), compact, sizeof compact);
+    memcpy(strchr(text, '4'), compact, sizeof compact);
+    ck_assert_int_ne(tw_preset_parse(text, strlen(text), "a.yaml", NULL, 0, &again, NULL), TW_OK);
+    TwError error;
+    ck_assert_msg(!tw_preset_unpack(bytes, n_bytes, &again, &error), "%s", error.message);
+    char *expected = tw_preset_json(preset), *found = tw_preset_json(again);
+    ck_assert_str_eq(found, expected);
+    free(expected);
+    free(found);
+    free(bytes);
+    tw_preset_free(preset);
+    tw_preset_free(again);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
@@ -321,5 +346,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_trial_refuses_what_is_too_heavy);
     tcase_add_test(tests, no_damage_to_a_pack_goes_beyond_a_message);
     tcase_add_test(tests, a_pack_keeps_settings);
+    tcase_add_test(tests, a_packed_list_is_not_taken_for_decimal_commas);
     return suite;
 }
