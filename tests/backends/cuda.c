@@ -90,9 +90,11 @@ static const char *const SURFACES[] = {
     "type: plate, thickness: 0.005 mm",
     "type: plate, thickness: 0.005 mm, edges: clamped",
     "type: plate, thickness: 0.005 mm, edges: free",
+    "type: plate, thickness: 0.005 mm, edges: free, nonlinear: 1",
 };
 
-// Each height has code of its own. A body with several voices is not cut while it fits one tile.
+// Each height has code of its own. A body with several voices is not cut while it fits one tile. The blow
+// is too gentle for chaos.
 START_TEST(surfaces_that_just_fill_each_tile_follow_the_reference)
 {
     const int cells = TILE_HEIGHTS[_i] - 2;
@@ -102,7 +104,7 @@ START_TEST(surfaces_that_just_fill_each_tile_follow_the_reference)
         snprintf(preset, sizeof preset,
                  "voices: 2\n"
                  "bodies: {it: {%s, per_note: true, cells: %d, size: %d mm, decay: 2, decay_high: 0.5}}\n"
-                 "exciters: {e: {type: mallet, mass: 0.01 g, hardness: 0}}\n"
+                 "exciters: {e: {type: mallet, mass: 0.01 g, hardness: 0, speed: 0.01}}\n"
                  "pickups: {a: {at: [0.5, 0.05]}, b: {at: [0.4, 0.95]}}\n",
                  SURFACES[i], cells, 3 * (cells + 1));
         expect_reference(&(Case){name, 8000, ONE_NOTE, true, preset}, 0.2, on_the_gpu);

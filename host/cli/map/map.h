@@ -42,7 +42,7 @@ typedef struct Place {
 } Place;
 
 enum {
-    MOST_PLACES = 512
+    MOST_PLACES = 1024
 };
 
 typedef struct Map {

@@ -12,6 +12,8 @@
 #define ROOM(absorption) "type: room, absorption: " absorption, 0.013
 
 #define BOARD "{type: plate, thickness: 0.5 mm, cells: [45, 30], size: [0.4, 0.27], decay: 30}"
+#define BRIDGED .partner = BOARD, .link = "type: bridge, to: b"
+#define BANDS "[0.05, 0.1, 0.2, 0.35, 0.45, 0.5]"
 #define AIR "{type: room, cells: 40, size: 0.52, absorption: 0.1}"
 
 // clang-format off
@@ -37,7 +39,7 @@ static const Specimen KINDS[] = {
     {"gong", PLATE(", shape: circle, nonlinear: 1"), .cells = {100, 100}},
     {"large gong", PLATE(", shape: circle, nonlinear: 1"), .cells = {401, 401}},
     {"flat walls", ROOM("0.1"), .cells = {48, 48, 48}},
-    {"banded walls", ROOM("[0.05, 0.1, 0.2, 0.35, 0.45, 0.5]"), .cells = {48, 48, 48}},
+    {"banded walls", ROOM(BANDS), .cells = {48, 48, 48}},
     {"open walls", ROOM("open"), .cells = {48, 48, 48}},
     {"odd room", ROOM("0.1"), .cells = {97, 61, 43}},
     {"thin room", ROOM("0.1"), .cells = {5, 150, 150}},
@@ -48,7 +50,7 @@ static const Specimen KINDS[] = {
     {"input to a plate", PLATE(""), {100, 100}, .exciter = "input"},
     {"feed", STRING, {100}, .partner = BOARD, .link = "type: feed, to: b", .voices = 16},
     {"spring", STRING, {100}, .partner = BOARD, .link = "type: spring, to: b", .voices = 16},
-    {"bridge", STRING, {100}, .partner = BOARD, .link = "type: bridge, to: b", .voices = 16},
+    {"bridge", STRING, {100}, BRIDGED, .voices = 16},
     {"rattle", STRING, {100}, .link = "type: rattle", .voices = 16},
     {"air", "type: membrane, wave_speed: 100", 0.006, {40, 40}, .partner = AIR, .link = "type: air, to: b"},
 };
@@ -56,7 +58,9 @@ static const Specimen KINDS[] = {
 static const Specimen IN_BLOCKS[] = {
     {"strings", STRING, {100}, .voices = 64},
     {"membrane", MEMBRANE(""), .cells = {300, 300}},
+    {"struck plate", PLATE(""), {100, 100}, .exciter = "mallet"},
     {"room", ROOM("0.1"), .cells = {32, 32, 32}},
+    {"bridged strings", STRING, {100}, BRIDGED, .voices = 16},
 };
 // clang-format on
 
@@ -131,11 +135,16 @@ static void lay_voices(Map *map, const Part *part)
 static const Part PARTS[] = {
     {.name = "kinds", lay_kinds},
     {"string", lay_sizes, {"string", STRING, .cells = {10}}, 4095, 4095},
+    {"bar", lay_sizes, {"free bar", BAR("edges: free"), .cells = {10}}, 254, 254},
     {"membrane", lay_sizes, {"membrane", MEMBRANE(""), .cells = {10, 10}}, 6144, 2100},
+    {"disc", lay_sizes, {"round membrane", MEMBRANE(", shape: circle"), .cells = {10, 10}}, 2100, 700},
     {"plate", lay_sizes, {"plate", PLATE(""), .cells = {10, 10}}, 4096, 1200},
-    {"room", lay_sizes, {"room", ROOM("0.1"), .cells = {10, 10, 10}}, 400, 160},
+    {"gong", lay_sizes, {"gong", PLATE(", shape: circle, nonlinear: 1"), .cells = {10, 10}}, 1200, 300},
+    {"room", lay_sizes, {"room", ROOM("0.1"), .cells = {10, 10, 10}}, 512, 160},
+    {"banded", lay_sizes, {"banded room", ROOM(BANDS), .cells = {10, 10, 10}}, 256, 90},
     {"strings", lay_voices, {"strings", STRING, {100}, .voices = 1}, 2048, 2048},
     {"membranes", lay_voices, {"membranes", MEMBRANE(""), {126, 126}, .voices = 1}, 2048, 256},
+    {"bridged", lay_voices, {"bridged strings", STRING, {100}, BRIDGED, .voices = 1}, 512, 128},
     {"chorus", lay_sizes, {"membranes", MEMBRANE(""), {10, 10}, .voices = 128}, 400, 200},
     {.name = "blocks", lay_blocks},
     {.name = "presets", lay_presets},
