@@ -123,6 +123,9 @@ static TwStatus refuse_grid(const TwBodySpec *spec, TwModel model, TwError *erro
                          "no grid is stable at %d Hz for a lowest mode of %.5g Hz with this decay; lower the "
                          "pitch, lengthen the decay or raise the rate",
                          model.rate, model.pitch_hz);
+    if (model.is_bar && model.cells[0] < TW_LEAST_NAMED_BAR_CELLS)
+        return TW_REFUSE(error, spec->cells.mark, "this grid is unstable at %d Hz; leave `cells` out",
+                         model.rate);
     char largest[32];
     (void)snprintf(
         largest, sizeof largest,

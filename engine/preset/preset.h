@@ -12,6 +12,7 @@ enum {
     TW_MAX_CONTROLS = 8,
     TW_MAX_TARGETS = 256,  // Of one control.
     TW_MAX_COURSE = 8,
+    TW_LEAST_NAMED_BAR_CELLS = 3,  // The top keys may be given fewer.
     TW_MAX_VOICES = 8192,
     TW_OCTAVES = 8,  // From 125 Hz to 16 kHz.
     TW_BOX_WALLS = 6,

@@ -170,6 +170,7 @@ static const char *const REFUSALS[][2] = {
     {"overtones: [10, 4]", "no cut gives these"},
     {"overtones: [4,10]", "decimal comma"},
     {"pitch: 400, cells: 80", "the largest that works is"},
+    {"edges: clamped, pitch: 7000, cells: 20", "leave `cells` out"},
 };
 
 START_TEST(what_cannot_be_played_is_refused)
