@@ -33,9 +33,9 @@ START_TEST(the_table_has_live_blocks)
     const Outcome outcome =
         succeed("bench map blocks --quick --backend cpu --threads 1 --max-cells 6400 --passes 2");
     ASSERT_CONTAINS(outcome.out, "strings, 64 of 100, render 32 ");
-    ASSERT_CONTAINS(outcome.out, "strings, 64 of 100, live 4096 ");
-    ck_assert_ptr_null(
-        strstr(strstr(outcome.out, "live 4096") + 1, "live 4096"));  // Only the last pass prints.
+    const char *row = "\nstrings, 64 of 100, live 4096 ";
+    ASSERT_CONTAINS(outcome.out, row);
+    ck_assert_ptr_null(strstr(strstr(outcome.out, row) + 1, row));  // Only the last pass prints.
 }
 END_TEST
 
