@@ -72,6 +72,29 @@ START_TEST(a_large_room_in_place_changes_no_bit)
 }
 END_TEST
 
+// The table's rooms are too small to be shared among threads. These are just large enough.
+START_TEST(shared_rooms_change_no_bit)
+{
+#define SHARED(keys)                                                                                         \
+    "bodies: {it: {type: room, rate: 4000, wave_speed: 225, " keys "}}\n"                                    \
+    "exciters: {e: {type: impulse, at: [0.3, 0.5, 0.5]}}\n"                                                  \
+    "pickups: {a: {at: [0.02, 0.01, 0.01]}, b: {at: [0.98, 0.99, 0.99]}}\n"
+    static const char *const presets[] = {
+        SHARED("size: [14.1, 9.3, 0.5], cells: [141, 93, 5], absorption: {x0: open, default: [0.03, 0.2]}"),
+        SHARED("size: [4.8, 1.1, 11.3], cells: [48, 11, 113]"),
+        "bodies: {it: {type: membrane, shape: circle, size: 0.5, pitch: 110},\n"
+        "  air: {type: room, size: [5.2, 4.9, 4.6], cells: [65, 61, 57], absorption: open}}\n"
+        "exciters: {e: {type: mallet, body: it, hardness: 0}}\n"
+        "links: {a: {type: air, from: it, to: air, shell: bowl, depth: 0.3}}\n"
+        "pickups: {a: {body: it}, b: {body: air, at: [0.2, 0.3, 0.9]}}\n",
+    };
+    const Case one = {"a shared room", 8000, ONE_NOTE, false, presets[_i]};
+    TwInstrument *instrument = case_instrument(&one);
+    expect_repeats(&one, instrument, 0.07, (TwEngineConfig){.backend = TW_BACKEND_CPU});
+    tw_instrument_free(instrument);
+}
+END_TEST
+
 // Two threads cut it at row 94, and three at rows 62 and 126.
 START_TEST(a_sheet_in_bands_changes_no_bit)
 {
@@ -147,6 +170,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, blocks_threads_and_second_runs_change_no_bit, 0, n_cases);
     tcase_add_test(tests, waves_of_steps_change_no_bit);
     tcase_add_loop_test(tests, a_large_room_in_place_changes_no_bit, 0, 2);
+    tcase_add_loop_test(tests, shared_rooms_change_no_bit, 0, 3);
     tcase_add_test(tests, a_sheet_in_bands_changes_no_bit);
     tcase_add_loop_test(tests, waves_on_every_surface_change_no_bit, 0, 4);
     tcase_add_test(tests, a_crowd_of_strings_changes_no_bit);

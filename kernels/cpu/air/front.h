@@ -20,7 +20,11 @@ enum {
     STRIP_BYTES = (TW_LANES == 16 ? 32 : 96) * 1024,
     LEAST_STRIP_LINES = 8,
     TILE_PLANES = 4,
-    CELLS_FOR_A_CLIMBER = 12000,  // Less is not worth sharing.
+    CELLS_FOR_A_CLIMBER = 12000,
+    // In each round the cells pass from cache to cache. Where cores lie far apart, as on a server, a smaller
+    // room is quicker on one. A room with heads has rounds of one step.
+    LEAST_SHARED_CELLS = 54000,
+    LEAST_SHARED_CELLS_WITH_HEADS = 200000,
 };
 
 typedef struct Tiling {
@@ -47,7 +51,9 @@ typedef struct Front {
 static Tiling choose_tiling(const TwChart *chart, int threads)
 {
     const int line_cells = chart->line_vectors * TW_LANES, n_lines = chart->n_lines + ROUND_STEPS - 1;
-    const int64_t worthwhile = (int64_t)chart->n_planes * chart->n_lines * line_cells / CELLS_FOR_A_CLIMBER;
+    const int64_t cells = (int64_t)chart->n_planes * chart->n_lines * line_cells;
+    const int least = chart->room->n_heads > 0 ? LEAST_SHARED_CELLS_WITH_HEADS : LEAST_SHARED_CELLS;
+    const int64_t worthwhile = cells < least ? 1 : cells / CELLS_FOR_A_CLIMBER;
     Tiling tiling = {.threads = tw_max(1, worthwhile < threads ? (int)worthwhile : threads),
                      .steps = ROUND_STEPS};
     const int cached_lines = tw_max(ROUND_STEPS, STRIP_BYTES / (line_cells * (int)sizeof(TwReal)));
