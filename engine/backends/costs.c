@@ -1,4 +1,4 @@
-// The constants come from `tautwave bench map --passes 5` on an H100 and its Xeon.
+// The constants come from `tautwave bench map --passes 5` on an H200 and its Xeon.
 #include "engine/backends/costs.h"
 
 #include "engine/instrument/rooms.h"
@@ -9,6 +9,7 @@
 
 #define LONGEST_RING_S 60.0
 #define CORE_MEMBER_US 0.07         // More for each field of an island, in each step.
+#define CORE_BANDED_WALL_US 0.0014  // More for each wall cell of a room whose walls have branches.
 #define GPU_ISLAND_US 10.0          // More for a step with any island.
 #define QUARTER_TILE_SHARE 0.2      // Of a GPU's least time for a surface.
 #define THREADS_POWER 0.65          // Sixteen are six times as fast as one.
@@ -25,6 +26,12 @@ typedef struct Rates {
     double gpu_least_us, gpu_cell_ns;  // The first however few cells there are.
 } Rates;
 
+static double banded_walls_us(const TwRoom *room)
+{
+    const int n_wall_cells = room->first_wall_cell[(size_t)room->cells[1] * (size_t)room->cells[2]];
+    return room->air.n_branches > 0 ? CORE_BANDED_WALL_US * n_wall_cells : 0;
+}
+
 static Rates rates_of(const TwGrid *grid)
 {
     static const Rates solids[] = {[TW_SOLID_STRING] = {0.012, 0.14, 0.28, 0.004},
@@ -32,11 +39,15 @@ static Rates rates_of(const TwGrid *grid)
                                    [TW_SOLID_PLATE] = {0.1, 0.275, 0.95, 0.002},
                                    [TW_SOLID_SHEET] = {0.1, 1, 3.5, 0.012}};
     if (grid->room)
-        return (Rates){0.3, 1e9 / TW_CORE_CELLS_PER_S, 5, 1e9 / TW_GPU_CELLS_PER_S};
+        return (Rates){0.3 + banded_walls_us(grid->room), 1e9 / TW_CORE_CELLS_PER_S, 5,
+                       1e9 / TW_GPU_CELLS_PER_S};
     Rates rates = solids[grid->solid];
     if (grid->solid == TW_SOLID_STRING)
         return rates;
     rates.core_cell_ns *= fmax(1, (double)NARROW / grid->width);
+    // A round or drawn membrane costs about as much as the rectangle around it.
+    if (grid->curved)
+        rates.core_cell_ns *= (double)grid->width * grid->height / (double)grid->n_moving;
     const int spare_quarters = tw_min(2, (FULL_TILE - grid->height) / (FULL_TILE / 4));
     rates.gpu_least_us *= 1 - QUARTER_TILE_SHARE * tw_max(0, spare_quarters);
     return rates;

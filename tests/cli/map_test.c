@@ -135,6 +135,7 @@ START_TEST(a_short_job_counts_the_start_of_the_gpu)
 END_TEST
 
 #define DRUM(cells, size) "bodies: {a: {type: membrane, cells: " #cells ", size: " #size ", decay: 20}}"
+#define ROOM(absorption) "bodies: {a: {type: room, cells: 21, size: 0.273, absorption: " absorption "}}"
 #define STRINGS "voices: 2048\nbodies: {a: {type: string, pitch: key, decay: 5}}"
 
 // None is a close call.
@@ -151,6 +152,8 @@ static const struct {
     {DRUM(250, 0.8), 0, 1, 1, false, false},
     {DRUM(1000, 3.1), 0, 16, 1, false, true},
     {DRUM(1000, 3.1), 0.01, 16, 1, false, false},
+    {ROOM("0.01"), 3600, 1, 1, false, false},
+    {ROOM("[0.01, 0.02]"), 3600, 1, 1, false, true},
     {STRINGS, 5, 1, 1, false, false},
     {STRINGS, 5, 1, 80, false, true},
 };
