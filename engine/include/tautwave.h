@@ -287,6 +287,10 @@ TW_API TwEvent tw_control_event(uint32_t frame, int index, float position);
 // is struck again. Their statuses are 0x30 and 0x40 plus the channel, which MIDI does not use. [any]
 TW_API void tw_note_bend_events(uint32_t frame, int channel, int key, double semitones, TwEvent events[2]);
 
+// The event that lifts a key and fades its note out in 10 ms, despite any pedal. A shared body rings on for
+// the other notes that reach it. Its status is 0x20 plus the channel, which MIDI does not use. [any]
+TW_API TwEvent tw_note_choke_event(uint32_t frame, int channel, int key);
+
 enum {
     TW_MAX_SYSEX_BYTES = 520,  // No tuning message is longer.
     TW_MAX_SYSEX_EVENTS = 257,

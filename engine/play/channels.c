@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum {
+    NOTE_CHOKE = 0x20,      // Not MIDI; see tw_note_choke_event().
     NOTE_BEND_HIGH = 0x30,  // Not MIDI; see tw_note_bend_events().
     NOTE_BEND_LOW = 0x40,
     KNOB = 0x70,  // Not MIDI; see tw_control_event().
@@ -102,21 +103,6 @@ static void press_sostenuto(TwPlayer *player, int index, bool down)
     for (int i = 0; i < player->instrument->n_slots + player->instrument->n_bodies; i++)
         if (player->voices[i].channel == index)
             player->voices[i].latched = down && player->voices[i].held;
-}
-
-// A shared body rings on while another channel has a voice, or struck it last.
-static void silence(TwPlayer *player, int index)
-{
-    TwBodies spared = 0;
-    TW_EACH_VOICE (voice, player) {
-        voice->disowned |= voice->channel == index;
-        if (voice->channel != TW_NONE && !voice->disowned && !voice->gone_at)
-            TW_EACH_BODY (b, voice->bodies)
-                spared |= player->instrument->bodies[b].downstream;
-    }
-    TW_EACH_VOICE (voice, player)
-        if (tw_voice_shared(player, voice) ? !(voice->bodies & spared) : voice->channel == index)
-            tw_voice_fade(player, voice);
 }
 
 static void reset(TwPlayer *player, int index)
@@ -234,7 +220,7 @@ static bool control(TwPlayer *player, int index, int number, uint8_t value)
         enter_data(player, index, number == DATA_HIGH, value);
         break;
     case ALL_SOUND_OFF:
-        silence(player, index);
+        tw_silence(player, index, TW_NONE);
         break;
     default:
         if (number >= ALL_NOTES_OFF)
@@ -306,6 +292,11 @@ void tw_note_bend_events(uint32_t frame, int channel, int key, double semitones,
         (TwEvent){frame, (uint8_t)(NOTE_BEND_LOW | (channel & 15)), (uint8_t)key, (uint8_t)(value & 127)};
 }
 
+TwEvent tw_note_choke_event(uint32_t frame, int channel, int key)
+{
+    return (TwEvent){frame, (uint8_t)(NOTE_CHOKE | (channel & 15)), (uint8_t)key, 0};
+}
+
 static void bend_note(TwPlayer *player, int index, int written_key, bool high, int part)
 {
     TW_EACH_VOICE (voice, player)
@@ -339,6 +330,9 @@ void tw_play_event(TwPlayer *player, TwEvent event)
         change_controller(player, index, first, second);
     } else if (kind == NOTE_BEND_HIGH || kind == NOTE_BEND_LOW) {
         bend_note(player, index, first, kind == NOTE_BEND_HIGH, second);
+    } else if (kind == NOTE_CHOKE) {
+        tw_note_off(player, index, first);
+        tw_silence(player, index, first);
     } else if (kind == KNOB) {
         tw_knob_aim(player, index, turn_of(second << 7 | first, CENTRE));
     }

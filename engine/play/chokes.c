@@ -1,4 +1,4 @@
-// Dampers that a key's release does not work: chokes and the hi-hat pedal.
+// What stops a sound besides its key's release: chokes, the hi-hat pedal and all-sound-off.
 #include "engine/play/player.h"
 
 #include <math.h>
@@ -71,4 +71,28 @@ void tw_move_foot(TwPlayer *player, int channel, uint8_t position)
     TW_EACH_VOICE (voice, player)
         if (voice->channel == channel)
             set_dampers(player, voice, voice->choked & ~opened, closure_of(player, channel, voice->bodies));
+}
+
+static bool is_of_note(const TwVoice *voice, int channel, int written_key)
+{
+    return voice->channel == channel && (written_key == TW_NONE || voice->written_key == written_key);
+}
+
+// A shared body rings on while another note has a voice that reaches it, or struck it last.
+void tw_silence(TwPlayer *player, int channel, int written_key)
+{
+    TwBodies reached = written_key == TW_NONE ? player->shared_awake : 0, spared = 0;
+    TW_EACH_VOICE (voice, player) {
+        const bool meant = is_of_note(voice, channel, written_key);
+        voice->disowned |= meant;
+        const bool spares = voice->channel != TW_NONE && !voice->disowned && !voice->gone_at;
+        TW_EACH_BODY (b, voice->bodies) {
+            reached |= meant ? player->instrument->bodies[b].downstream : 0;
+            spared |= spares ? player->instrument->bodies[b].downstream : 0;
+        }
+    }
+    TW_EACH_VOICE (voice, player)
+        if (tw_voice_shared(player, voice) ? voice->bodies & reached & ~spared
+                                           : is_of_note(voice, channel, written_key))
+            tw_voice_fade(player, voice);
 }

@@ -154,6 +154,8 @@ double tw_body_damping(const TwPlayer *player, const TwVoice *voice, int body);
 void tw_voice_free_dampers(TwPlayer *player, TwVoice *voice, TwBodies bodies);  // As its key strikes them.
 void tw_choke(TwPlayer *player, int channel, TwBodies bodies);
 void tw_grab(TwPlayer *player, int channel, int written_key, int pressure);
+// Fades out a note, or with TW_NONE for its key, a whole channel.
+void tw_silence(TwPlayer *player, int channel, int written_key);
 void tw_move_foot(TwPlayer *player, int channel, uint8_t position);
 
 // What a new note starts with. [expression.c]

@@ -62,7 +62,7 @@ typedef struct TwVoice {
     int channel;         // TW_NONE for a shared body that no note has reached.
     bool held, latched;  // By its key, and by the sostenuto pedal.
     bool unstruck;       // It only rings in sympathy.
-    bool disowned;       // Its channel has sent all-sound-off since its last note.
+    bool disowned;       // Its last note has been silenced.
     bool fresh;          // Its fields have not run since it woke.
     bool settled;        // Its pitch has arrived, and stays until the next event.
     bool easing;         // Some field has eased weights in this tick.

@@ -285,5 +285,6 @@ const clap_plugin_t *instance_new(const clap_plugin_descriptor_t *descriptor, Pl
         stop_processing, reset, process, get_extension, on_main_thread};
     self->host = host;
     self->kind = kind;
+    memset(self->note_ids, -1, sizeof self->note_ids);
     return &self->clap;
 }

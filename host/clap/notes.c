@@ -12,6 +12,7 @@ enum {
 typedef struct Address {
     int32_t note_id;
     int channel, key;
+    bool even_lifted;  // A drum rings on after its key is up.
 } Address;
 
 static uint8_t seven_bits(double share)
@@ -22,8 +23,9 @@ static uint8_t seven_bits(double share)
 static bool is_addressed(const Instance *self, Address address, int channel, int key)
 {
     const int32_t id = self->note_ids[channel][key];
-    return self->is_held[channel][key] && (address.channel < 0 || address.channel == channel) &&
-           (address.key < 0 || address.key == key) &&
+    const bool is_named = address.key == key || (id >= 0 && address.note_id == id);
+    return (self->is_held[channel][key] || (address.even_lifted && is_named)) &&
+           (address.channel < 0 || address.channel == channel) && (address.key < 0 || address.key == key) &&
            (address.note_id < 0 || id < 0 || address.note_id == id);
 }
 
@@ -85,6 +87,12 @@ static void end_note(Instance *self, const clap_event_header_t *event, int chann
     send(self, event->time, NOTE_OFF | channel, key, RELEASE_VELOCITY);
 }
 
+static void choke_note(Instance *self, const clap_event_header_t *event, int channel, int key)
+{
+    end_note(self, event, channel, key);
+    plugin_event(self->plugin, tw_note_choke_event(event->time, channel, key));
+}
+
 static void express(Instance *self, const clap_event_header_t *event, int channel, int key)
 {
     const clap_event_note_expression_t *expression = (const clap_event_note_expression_t *)event;
@@ -122,25 +130,28 @@ static void take_midi(Instance *self, const clap_event_midi_t *midi)
 }
 
 // A choke of every key silences its channels, as a host's panic button means it to.
-static void choke(Instance *self, const clap_event_note_t *note)
+static void choke(Instance *self, const clap_event_header_t *event, Address address)
 {
-    for (int channel = 0; channel < MIDI_CHANNELS && note->key < 0 && note->note_id < 0; channel++)
-        if (note->channel < 0 || note->channel == channel)
-            send(self, note->header.time, CONTROL_CHANGE | channel, ALL_SOUND_OFF, 0);
+    const bool is_panic = address.key < 0 && address.note_id < 0;
+    for_each_addressed(self, event, address, is_panic ? end_note : choke_note);
+    for (int channel = 0; channel < MIDI_CHANNELS && is_panic; channel++)
+        if (address.channel < 0 || address.channel == channel)
+            send(self, event->time, CONTROL_CHANGE | channel, ALL_SOUND_OFF, 0);
 }
 
 void notes_take(Instance *self, const clap_process_t *block, const clap_event_header_t *event)
 {
     if (event->type == CLAP_EVENT_NOTE_ON) {
         start_note(self, block, (const clap_event_note_t *)event);
-    } else if (event->type == CLAP_EVENT_NOTE_OFF || event->type == CLAP_EVENT_NOTE_CHOKE) {
+    } else if (event->type == CLAP_EVENT_NOTE_OFF) {
         const clap_event_note_t *note = (const clap_event_note_t *)event;
-        for_each_addressed(self, event, (Address){note->note_id, note->channel, note->key}, end_note);
-        if (event->type == CLAP_EVENT_NOTE_CHOKE)
-            choke(self, note);
+        for_each_addressed(self, event, (Address){note->note_id, note->channel, note->key, false}, end_note);
+    } else if (event->type == CLAP_EVENT_NOTE_CHOKE) {
+        const clap_event_note_t *note = (const clap_event_note_t *)event;
+        choke(self, event, (Address){note->note_id, note->channel, note->key, true});
     } else if (event->type == CLAP_EVENT_NOTE_EXPRESSION) {
         const clap_event_note_expression_t *note = (const clap_event_note_expression_t *)event;
-        for_each_addressed(self, event, (Address){note->note_id, note->channel, note->key}, express);
+        for_each_addressed(self, event, (Address){note->note_id, note->channel, note->key, false}, express);
     } else if (event->type == CLAP_EVENT_MIDI) {
         take_midi(self, (const clap_event_midi_t *)event);
     } else if (event->type == CLAP_EVENT_MIDI_SYSEX) {

@@ -90,6 +90,8 @@ static TwEvent any_event(uint64_t *state, uint32_t frame)
         return control(frame, KNOB, value);
     if (kind < 77)
         return tw_control_event(frame, key % 3, (float)value / 127);
+    if (kind < 79)
+        return tw_note_choke_event(frame, 0, key);
     const int number = controls[pick(state, COUNT(controls))];
     return control(frame, number, number == DATA_HIGH ? 60 + value % 8 : value);
 }

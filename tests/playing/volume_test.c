@@ -1,4 +1,4 @@
-// Volume, expression and all-sound-off, on every way that sound can take to a pickup.
+// Volume, expression, all-sound-off and chokes, on every way that sound can take to a pickup.
 #include "tests/playing/stage.h"
 
 #define BODY(name, rest) "bodies." #name "={" ONE_CELL ", " rest "}"
@@ -103,17 +103,22 @@ START_TEST(all_sound_off_spares_the_tail_of_another_channel)
 }
 END_TEST
 
-// By feed and by a spring too weak to change the modes, and with either channel first.
-START_TEST(a_board_rings_until_both_its_channels_are_silenced)
+// By feed and by a spring too weak to change the modes, with either note first, and by channel or by key.
+START_TEST(a_board_rings_until_both_its_notes_are_silenced)
 {
-    const int first = _i % 2, keys[] = {57, 64};
+    const int first = _i % 2, by_key = _i / 4, keys[] = {57, 64};
+    TwEvent stops[2];
+    for (int c = 0; c < 2; c++) {
+        const uint32_t frame = c == first ? AT(0.2) : AT(0.45);
+        stops[c] =
+            by_key ? tw_note_choke_event(frame, 0, keys[c]) : on_channel(c, control(frame, ALL_SOUND_OFF, 0));
+    }
     const Sound *sound =
         play((Take){tones_on_a_board,
-                    {_i / 2 ? "links.bridge.type=spring" : NULL, "links.bridge.stiffness=20"},
+                    {_i / 2 % 2 ? "links.bridge.type=spring" : NULL, "links.bridge.stiffness=20"},
                     .seconds = 0.5,
-                    EVENTS(note_on(0, keys[0], 100), on_channel(1, note_on(0, keys[1], 100)),
-                           on_channel(first, control(AT(0.2), ALL_SOUND_OFF, 0)),
-                           on_channel(!first, control(AT(0.45), ALL_SOUND_OFF, 0)))});
+                    EVENTS(note_on(0, keys[0], 100), on_channel(!by_key, note_on(0, keys[1], 100)),
+                           stops[first], stops[!first])});
     for (int c = 0; c < 2; c++) {
         const double hz = measure_frequency(clip_of(sound, 0.05, 0.2), key_hz(keys[c]), 200);
         const double left = amplitude(sound, hz, 0.25, 0.4) / amplitude(sound, hz, 0.05, 0.2);
@@ -133,6 +138,26 @@ START_TEST(a_note_after_all_sound_off_starts_from_rest)
 }
 END_TEST
 
+START_TEST(a_choke_of_the_only_note_is_all_sound_off)
+{
+    const TwEvent pedal = control(0, SUSTAIN, 127), down = note_on(0, 57, 100), up = note_off(999, 57);
+    const Sound *sound =
+        play_route(_i, (Take){.seconds = 0.2, EVENTS(pedal, down, up, tw_note_choke_event(AT(0.1), 0, 57))});
+    ck_assert_double_gt(peak(sound, 0.09, 0.1), 0);
+    ck_assert_double_lt(roughening(sound, 0.1), 1.5);
+    ck_assert_double_eq(peak(sound, 0.11, 0.2), 0);
+}
+END_TEST
+
+START_TEST(a_choke_of_another_key_or_channel_changes_nothing)
+{
+    const TwEvent note = note_on(0, 57, 100);
+    const Take choked = {.seconds = 0.1,
+                         EVENTS(note, tw_note_choke_event(999, 0, 58), tw_note_choke_event(999, 1, 57))};
+    ck_assert(same_bytes(play_route(_i, (Take){.seconds = 0.1, EVENTS(note)}), play_route(_i, choked)));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -143,7 +168,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, all_sound_off_fades_everything_despite_the_pedal, 0, COUNT(routes));
     tcase_add_loop_test(tests, all_sound_off_on_an_idle_channel_changes_nothing, 0, COUNT(routes));
     tcase_add_test(tests, all_sound_off_spares_the_tail_of_another_channel);
-    tcase_add_loop_test(tests, a_board_rings_until_both_its_channels_are_silenced, 0, 4);
+    tcase_add_loop_test(tests, a_board_rings_until_both_its_notes_are_silenced, 0, 8);
     tcase_add_loop_test(tests, a_note_after_all_sound_off_starts_from_rest, 0, COUNT(routes));
+    tcase_add_loop_test(tests, a_choke_of_the_only_note_is_all_sound_off, 0, COUNT(routes));
+    tcase_add_loop_test(tests, a_choke_of_another_key_or_channel_changes_nothing, 0, COUNT(routes));
     return suite;
 }

@@ -44,6 +44,23 @@ START_TEST(a_note_is_a_midi_note_and_ends_by_its_id)
 }
 END_TEST
 
+// By its key or by its id, but not by those of another note.
+START_TEST(a_choke_stops_a_drum_whose_key_is_up)
+{
+    static const struct {
+        int32_t id;
+        int16_t key;
+        bool stops;
+    } chokes[] = {{-1, 46, true}, {7, -1, true}, {6, 46, false}, {-1, 38, false}, {0, -1, false}};
+    Host *host = start_plugin(CLAP, PLUGIN_INSTRUMENT, "tom");
+    send_note(host, CLAP_EVENT_NOTE_ON, 7, 46);
+    send_note(host, CLAP_EVENT_NOTE_OFF, 7, 46);
+    perform(host, (Part){.n_frames = RATE / 20});
+    send_note(host, CLAP_EVENT_NOTE_CHOKE, chokes[_i].id, chokes[_i].key);
+    ck_assert_int_eq(sound_peak(perform(host, (Part){0}), RATE / 20, TAKE) == 0, chokes[_i].stops);
+}
+END_TEST
+
 static void assert_ends(Host *host, const char *ends)
 {
     host_run(host, NULL, NULL, 16);
@@ -304,6 +321,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("CLAP");
     TCase *tests = studio_case(suite, "CLAP");
     tcase_add_test(tests, a_note_is_a_midi_note_and_ends_by_its_id);
+    tcase_add_loop_test(tests, a_choke_stops_a_drum_whose_key_is_up, 0, 5);
     tcase_add_test(tests, the_host_hears_of_each_notes_end_once);
     tcase_add_test(tests, a_tuning_expression_bends_its_own_note_until_that_is_struck_again);
     tcase_add_test(tests, a_reset_ends_all_sound_and_lifts_the_pedal);
