@@ -61,7 +61,7 @@ static TwStatus start_resampler(TwSoundReader *reader, TwError *error)
 static bool needs_seeking(int format)
 {
     const int container = format & SF_FORMAT_TYPEMASK, coding = format & SF_FORMAT_SUBMASK;
-    return container == SF_FORMAT_CAF || container == SF_FORMAT_RF64 ||
+    return container == SF_FORMAT_CAF || container == SF_FORMAT_RF64 || container == SF_FORMAT_SDS ||
            (container == SF_FORMAT_AU && coding >= SF_FORMAT_G721_32 && coding <= SF_FORMAT_G723_40);
 }
 
@@ -81,11 +81,11 @@ static TwStatus open_file(TwSoundReader *reader, TwError *error)
     if (S_ISDIR(facts.st_mode))
         return tw_cannot_read(error, reader->path, strerror(EISDIR));
     reader->file = sf_open(strcmp(reader->path, "-") == 0 ? "./-" : reader->path, SFM_READ, &reader->info);
+    if (S_ISFIFO(facts.st_mode) && (!reader->file || needs_seeking(reader->info.format)))
+        return tw_cannot_read(error, reader->path,
+                              "it is no sound that can be read from a pipe; send WAV, or save it as a file");
     if (!reader->file)
         return tw_cannot_read(error, reader->path, why_not_opened());
-    if (S_ISFIFO(facts.st_mode) && needs_seeking(reader->info.format))
-        return tw_cannot_read(error, reader->path,
-                              "its format cannot be read from a pipe; save it as a file");
     reader->n_left = reader->info.frames;
     return reader->info.samplerate == reader->rate ? TW_OK : start_resampler(reader, error);
 }

@@ -2,6 +2,8 @@
 
 #include "base/bytes.h"
 
+#include <string.h>
+
 enum {
     READ_BYTES = 16384
 };

@@ -125,6 +125,7 @@ static const struct {
     {SF_FORMAT_WAV | SF_FORMAT_PCM_24, false}, {SF_FORMAT_AIFF | SF_FORMAT_PCM_24, false},
     {SF_FORMAT_AU | SF_FORMAT_FLOAT, false},   {SF_FORMAT_RF64 | SF_FORMAT_PCM_24, true},
     {SF_FORMAT_CAF | SF_FORMAT_FLOAT, true},   {SF_FORMAT_AU | SF_FORMAT_G723_24, true},
+    {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, true}, {SF_FORMAT_SDS | SF_FORMAT_PCM_24, true},
 };
 
 START_TEST(a_pipe_gives_what_its_file_does_or_is_refused)
