@@ -37,7 +37,7 @@ static Rates rates_of(const TwGrid *grid)
     static const Rates solids[] = {[TW_SOLID_STRING] = {0.012, 0.14, 0.28, 0.004},
                                    [TW_SOLID_MEMBRANE] = {0.1, 0.195, 0.72, 0.001},
                                    [TW_SOLID_PLATE] = {0.1, 0.275, 0.95, 0.002},
-                                   [TW_SOLID_SHEET] = {0.1, 1, 3.5, 0.012}};
+                                   [TW_SOLID_SHEET] = {0.1, 1, 2.45, 0.007}};
     if (grid->room)
         return (Rates){0.3 + banded_walls_us(grid->room), 1e9 / TW_CORE_CELLS_PER_S, 5,
                        1e9 / TW_GPU_CELLS_PER_S};

@@ -93,6 +93,11 @@ TW_INLINE TwCells tw_cells_if_below(TwCells a, TwCells b, TwCells value)
 #endif
 }
 
+TW_INLINE TwCells tw_cells_over_moderate(TwCells a, TwCells b)
+{
+    return a / b;
+}
+
 #define TW_4_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3
 #if TW_LANES == 16
 #define TW_ALL_FROM(n) TW_4_FROM(n), TW_4_FROM((n) + 4), TW_4_FROM((n) + 8), TW_4_FROM((n) + 12)

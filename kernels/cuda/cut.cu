@@ -10,6 +10,7 @@
 enum {
     MARGIN = 4
 };
+static_assert(MARGIN % 4 == 0, "a sheet's tables are stored by quads");
 
 // Microseconds on an H200. Those of a tile are for a square one, and shrink with its area.
 constexpr double BARRIER_US = 2.5, VISIT_US = 1.2, TILE_US = 4, STAGED_TILE_US = 3, STEP_US = 0.1;

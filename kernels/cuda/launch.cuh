@@ -31,6 +31,17 @@ TW_INLINE float tw_cells_if_below(float a, float b, float value)
     return a < b ? value : 0;
 }
 
+// The usual division tests for extremes, and no work can be moved across that branch.
+TW_INLINE float tw_cells_over_moderate(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    const float inverse = __fdividef(1, b), rough = a * inverse;
+    return fmaf(inverse, fmaf(-b, rough, a), rough);
+#else
+    return a / b;
+#endif
+}
+
 #include "kernels/schemes/contact.h"
 #include "kernels/schemes/solid.h"
 
@@ -98,6 +109,7 @@ struct Mesh {
     TwHalo halo;          // Of any depth; see depth_across().
     const int *patterns;  // For each row, where its mobilities start. Its other tables follow them.
     const float *coefficients;
+    const int *kinds;  // A sheet's patterns lead here instead, and each quad's entry to its coefficients.
     // For each tile: the pattern of all its rows but the blank ones, or TW_NONE if they differ.
     const int *common_patterns;  // nullptr if all have the first's.
     int first_common_pattern;

@@ -1,5 +1,6 @@
 #include "kernels/cuda/meshes.cuh"
 
+#include "kernels/cuda/sheet_tables.cuh"
 #include "kernels/tables.h"
 
 #include <algorithm>
@@ -147,10 +148,14 @@ static void add_ports(const TwGrid &grid, Mesh &mesh, Parcel &tables)
 Mesh make_mesh(const TwGrid &grid, Allowance allowance, Parcel &tables, std::vector<int> *host_patterns)
 {
     Mesh mesh = cut_grid(grid, allowance);
-    const Coefficients coefficients = add_coefficients(grid, mesh, tables);
-    add_common_patterns(coefficients, mesh, tables);
-    if (host_patterns)
-        *host_patterns = coefficients.patterns;
+    if (grid.solid == TW_SOLID_SHEET) {
+        add_sheet_tables(grid, mesh, tables);
+    } else {
+        const Coefficients coefficients = add_coefficients(grid, mesh, tables);
+        add_common_patterns(coefficients, mesh, tables);
+        if (host_patterns)
+            *host_patterns = coefficients.patterns;
+    }
     if (!grid.anchors)
         add_ports(grid, mesh, tables);
     return mesh;

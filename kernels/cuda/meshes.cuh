@@ -6,7 +6,7 @@
 
 #include <vector>
 
-// Its tables go into the parcel. May throw std::bad_alloc.
+// Its tables go into the parcel. A sheet has no `host_patterns`. May throw std::bad_alloc.
 Mesh make_mesh(const TwGrid &grid, Allowance allowance, Parcel &tables,
                std::vector<int> *host_patterns = nullptr);
 

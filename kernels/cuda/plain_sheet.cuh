@@ -2,7 +2,7 @@
 // moments that it needs.
 #pragma once
 
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/sheet_tables.cuh"
 #include "kernels/schemes/sheet.h"
 
 struct SheetStencil {
@@ -27,7 +27,8 @@ struct SheetStencil {
     __device__ float table(TwTable which, int x, int y) const
     {
         const int2 at = nearest(x, y);
-        return mesh.coefficients[mesh.patterns[at.y] + which * mesh.width + at.x];
+        return mesh
+            .coefficients[4 * place_of_table(mesh.kinds[mesh.patterns[at.y] + at.x / 4], which) + at.x % 4];
     }
 
     __device__ float velocity(int x, int y) const

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/ports.cuh"
+#include "kernels/cuda/sheet_tables.cuh"
 #include "kernels/schemes/sheet.h"
 
 template <Tiling TILING>
@@ -12,9 +13,8 @@ struct SheetTile {
 
     float moment[4 * ROWS], velocity[4 * ROWS], yy[4 * ROWS], twist[4 * ROWS];
     float rises[2 * ROWS];  // Of the even rows.
-    const float4 *tables;   // At this lane's first column.
-    const int *patterns;    // From its first row.
-    int table_quads;
+    const float4 *tables;
+    int kinds[ROWS];  // For each of its rows, where the quad's tables start.
     Neighbours neighbours;
 
     // Calls use(plane, quad, points) for all that it keeps.
@@ -34,9 +34,10 @@ struct SheetTile {
 
     __device__ __forceinline__ void take_coefficients(const Mesh &mesh, int left, int top, int /* common */)
     {
-        tables = reinterpret_cast<const float4 *>(mesh.coefficients + left + T::x(0));
-        patterns = mesh.patterns + top + T::y(0);
-        table_quads = mesh.width / 4;
+        tables = reinterpret_cast<const float4 *>(mesh.coefficients);
+#pragma unroll
+        for (int r = 0; r < ROWS; r++)
+            kinds[r] = __ldg(mesh.kinds + __ldg(mesh.patterns + top + T::y(r)) + (left + T::x(r)) / 4);
         neighbours.find();
     }
 
@@ -47,7 +48,7 @@ struct SheetTile {
     __device__ __forceinline__ Quad table(TwTable which, int r) const
     {
         Quad quad;
-        set_quad(quad.at, __ldg(tables + (__ldg(patterns + r) >> 2) + which * table_quads));
+        set_quad(quad.at, __ldg(tables + kinds[r] + place_of_table(0, which)));
         return quad;
     }
 
@@ -120,13 +121,15 @@ struct SheetTile {
         return shears;
     }
 
-    __device__ __forceinline__ void hold(int r, int first_row, TwRecoil recoil, Quad &gains) const
+    __device__ __forceinline__ void hold(int r, int2 corner, TwRecoil recoil, Quad &gains) const
     {
-        const Quad moves = table(TW_TABLE_EDGE, r), column = table(TW_TABLE_COLUMN, r);
-        const float in_row = recoil.level + recoil.by_row * static_cast<float>(first_row + r);
+        const Quad moves = table(TW_TABLE_EDGE, r);
+        const float in_row = recoil.level + recoil.by_row * static_cast<float>(corner.y + r);
 #pragma unroll
         for (int c = 0; c < 4; c++)
-            gains.at[c] = tw_held_gain(gains.at[c], moves.at[c], column.at[c], in_row, recoil.by_column);
+            gains.at[c] =
+                tw_held_gain(gains.at[c], moves.at[c], moves.at[c] * static_cast<float>(corner.x + c), in_row,
+                             recoil.by_column);
     }
 
     // Of rows r and r + 1.
@@ -153,8 +156,8 @@ struct SheetTile {
         }
     }
 
-    // It has two barriers in it. `first_row` is this thread's, in the grid.
-    __device__ __forceinline__ void step(TwCellWeights w, float strength, TwRecoil recoil, int first_row)
+    // It has two barriers in it. `corner` is this thread's first point, in the grid.
+    __device__ __forceinline__ void step(TwCellWeights w, float strength, TwRecoil recoil, int2 corner)
     {
         float before[4], after[4], north[4], yy_after[4];
         neighbours.give_rims(0, get_quad(velocity), get_quad(velocity + 4 * (ROWS - 1)));
@@ -183,7 +186,7 @@ struct SheetTile {
                 north[c] = south;
             }
             if (held)
-                hold(r, first_row, recoil, gains[r % 2]);
+                hold(r, corner, recoil, gains[r % 2]);
             if (r % 2 && strength > 0)
                 cascade(strength, r - 1, mobility, gains);
 #pragma unroll
@@ -226,5 +229,6 @@ static __device__ __forceinline__ void step_tile(SheetTile<TILING> &tile, TwCell
                                                  int frame)
 {
     tile.step(w, visit.span.weights.cascade, sum_recoils<TILING>(visit, frame),
-              visit.tile.top - visit.mesh.margin_top + Team<TILING>::y(0));
+              make_int2(visit.tile.left - visit.mesh.margin_left + Team<TILING>::x(0),
+                        visit.tile.top - visit.mesh.margin_top + Team<TILING>::y(0)));
 }

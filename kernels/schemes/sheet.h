@@ -19,8 +19,9 @@
 // sheet. So long before that, the block yields: it forgets its differences, and exerts no force in that step.
 // That takes its energy to exactly 0 and leaves all else as it is, at any amplitude.
 //
-// The includer defines TwCells and its functions as for solid.h, TwReal, and tw_cells_if_below(a, b, value),
-// which is `value` where a < b and otherwise 0, even for NaN.
+// The includer defines TwCells and its functions as for solid.h, TwReal, and two more:
+// - tw_cells_if_below(a, b, value) is `value` where a < b and otherwise 0, even for NaN.
+// - tw_cells_over_moderate(a, b) is a / b, for a b that is nowhere near the ends of a float's range.
 #pragma once
 
 #include "kernels/schemes/solid.h"
@@ -92,7 +93,8 @@ TW_INLINE void tw_cascade(TwCells cascade, TwCells rise[2], const TwDiagonal mob
         stretch = tw_cells_fma(pull, (rise[d] + rise[d]) + (gain[d].south - gain[d].north), stretch);
         give = tw_cells_fma(pull * rise[d], mobility[d].north + mobility[d].south, give);
     }
-    const TwCells most = tw_cells(4 * TW_YIELD), tension = tw_cells_if_below(give, most, stretch / give);
+    const TwCells most = tw_cells(4 * TW_YIELD),
+                  tension = tw_cells_if_below(give, most, tw_cells_over_moderate(stretch, give));
     for (int d = 0; d < 2; d++) {
         rise[d] = tw_cells_if_below(give, most, rise[d]);
         gain[d].north = tw_cells_fma(mobility[d].north, tension * rise[d], gain[d].north);
