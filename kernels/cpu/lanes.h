@@ -124,6 +124,21 @@ typedef int TwLaneIndices __attribute__((vector_size(sizeof(TwCells))));
 #define TW_ROTATE(cells, n) TW_SLIDE(cells, cells, n)
 #endif
 
+TW_INLINE TwReal tw_sum_lanes(TwCells cells)
+{
+#if TW_LANES == 1
+    return cells;
+#else
+#if TW_LANES == 16
+    cells += TW_ROTATE(cells, 8);
+#endif
+#if TW_LANES >= 8
+    cells += TW_ROTATE(cells, 4);
+#endif
+    return (cells[0] + cells[2]) + (cells[1] + cells[3]);
+#endif
+}
+
 // The even lanes of one, and the odd lanes of the other.
 TW_INLINE TwCells tw_weave(TwCells even, TwCells odd)
 {

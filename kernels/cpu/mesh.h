@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/cpu/sweep.h"
+#include "kernels/cpu/wide_ports.h"
 #include "kernels/halo.h"
 #include "kernels/tables.h"
 
@@ -38,6 +39,7 @@ typedef struct Mesh {
     int n_bands, n_sharing;  // The first is a multiple of the second, which counts threads.
     BandProgress *progress;
     int *columns;  // Where each of the grid's is in a row.
+    WidePorts wide;
 } Mesh;
 
 // Rows of the grid.
@@ -166,7 +168,7 @@ static bool mesh_init(Mesh *mesh, const TwGrid *grid, int first_row, int n_rows,
     for (int x = 0; x < grid->width; x++)
         mesh->columns[x] = offset_in_row(mesh, x);
     deal_patterns(mesh);
-    return true;
+    return coupled || wide_ports_init(&mesh->wide, grid, n_vectors, mesh->columns);
 }
 
 static void mesh_release(Mesh *mesh)
@@ -174,6 +176,7 @@ static void mesh_release(Mesh *mesh)
     free(mesh->patterns);
     free(mesh->columns);
     free(mesh->progress);
+    wide_ports_release(&mesh->wide);
 }
 
 // Copies a band's halos from its neighbours' cores.

@@ -28,7 +28,8 @@ typedef struct Touch {
     const TwPort *port;
     const int *offsets;
     const float *read, *push;  // From its first row in the band.
-    int width;
+    const WideWeights *wide;   // In their place, if it is not NULL.
+    int width, n_vectors;
     TwReal *points;   // The start of its first row in the band.
     int row, n_rows;  // Of the band.
     TwReal *signal;
@@ -62,7 +63,9 @@ static Touch touch_of(const Round *round, Band band, Rows rows, int index)
                    .points = (TwReal *)(plane + (first - band.first) * rows.pitch),
                    .read = port->read + first_weight,
                    .push = port->push + first_weight,
+                   .wide = wide_weights(&round->mesh->wide, index),
                    .width = port->width,
+                   .n_vectors = (int)rows.n_vectors,
                    .row = first - band.first,
                    .n_rows = end - first};
 }
@@ -137,6 +140,8 @@ TW_INLINE TwReal read_row(const Touch *touch, const float *weights, const TwReal
 
 TW_INLINE TwReal read_port(const Touch *touch, bool line, ptrdiff_t row_points)
 {
+    if (line && touch->wide)
+        return read_wide(touch->wide, (const TwCells *)touch->points, touch->n_vectors);
     if (line)
         return read_row(touch, touch->read, touch->points);
     TwReal sum = 0;
@@ -149,6 +154,10 @@ TW_INLINE TwReal read_port(const Touch *touch, bool line, ptrdiff_t row_points)
 // them, every later load waits for each such store.
 TW_INLINE void push_port(const Touch *touch, bool line, ptrdiff_t row_points, TwReal velocity)
 {
+    if (line && touch->wide) {
+        push_wide(touch->wide, (TwCells *)touch->points, touch->n_vectors, velocity);
+        return;
+    }
     const ptrdiff_t width = touch->width, n_rows = line ? 1 : touch->n_rows;
     for (ptrdiff_t x = 0; x < width; x++) {
         TwReal *column = touch->points + touch->offsets[x];
