@@ -53,7 +53,7 @@ typedef struct Jobs {
 } Jobs;
 
 // Stepping strings by turns teaches the processor their stride, and it fetches those that follow. They should
-// not be another thread's.
+// not be another thread's. Coupled islands that follow each other keep their links in the same cache lines.
 static int first_of_job(const Jobs *jobs, int job)
 {
     const int n_jobs = tw_parts(jobs->n_islands, jobs->per_job), hand = job % jobs->n_hands;
@@ -89,7 +89,7 @@ static void run_stage(Cpu *cpu, TwStage stage)
 {
     Jobs jobs = {cpu, cpu->request->islands + stage.first_island, stage.n_islands, SHEAF_STRANDS, 1};
     int64_t updates = 0;
-    int n_short = 0;
+    int n_short = 0, n_coupled = 0;
     for (int i = 0; i < stage.n_islands; i++) {
         const Load load = load_of(cpu, &jobs.islands[i]);
         if (load.takes_pool)
@@ -97,10 +97,11 @@ static void run_stage(Cpu *cpu, TwStage stage)
         else
             updates += load.updates;
         n_short += is_short_string(cpu, &jobs.islands[i]);
+        n_coupled += jobs.islands[i].coupled && !load.takes_pool;
     }
     if (stage.n_islands > 1 && updates >= WORTH_SHARING && cpu->backend.threads > 1) {
         jobs.per_job = tw_max(1, tw_min(SHEAF_STRANDS, n_short / (2 * cpu->backend.threads)));
-        jobs.n_hands = jobs.per_job > 2 ? cpu->backend.threads : 1;
+        jobs.n_hands = jobs.per_job > 2 || n_coupled > cpu->backend.threads ? cpu->backend.threads : 1;
         tw_pool_deal(cpu->pool, islands_job, &jobs, tw_parts(stage.n_islands, jobs.per_job));
     } else {
         for (int job = 0; job < tw_parts(stage.n_islands, jobs.per_job); job++)
