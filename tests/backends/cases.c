@@ -1,5 +1,6 @@
 // A GPU's first seam is at point 108 of a surface and 492 of a string, with 16 points of halo to each side.
-// Two threads cut 215 rows at 108 too. In a room, its first seams are at cells 56 in x and 40 in y.
+// Two threads cut 215 rows at 108 too. In a room, its first seams are at cells 60 in x and 44 in y, if it
+// has more than 64 and 48.
 //
 // Mallets that strike again and again at a low rate are light and soft. One too hard for the rate to resolve
 // chatters chaotically, and no two precisions agree on that.
@@ -24,12 +25,12 @@
     "pickups: {a: {at: [321 mm, 321 mm]}, b: {at: [324 mm, 324 mm]}, c: {at: [327 mm, 318 mm]}, d: {at: "    \
     "[0.55, 0.37]}}\n"
 
-// For a room of 61 x 43 cells of 0.1 m: across the seams, against walls and in a corner.
+// For a room of 69 x 51 cells of 0.1 m: across the seams, against walls and in a corner.
 #define ROOM_SEAMS                                                                                           \
-    "exciters: {l: {type: input, at: [5.6 m, 4 m, 0.23 m]}, r: {type: input, at: [6.05 m, 3.96 m, 0.05 "     \
+    "exciters: {l: {type: input, at: [6 m, 4.4 m, 0.23 m]}, r: {type: input, at: [6.85 m, 4.36 m, 0.05 "     \
     "m]}}\n"                                                                                                 \
-    "pickups: {a: {at: [5.58 m, 4.03 m, 0.3 m]}, b: {at: [5.65 m, 3.3 m, 0.05 m]}, "                         \
-    "c: {at: [4.9 m, 3.95 m, 0.36 m]}, d: {at: [6.05 m, 4.25 m, 0.45 m]}}\n"
+    "pickups: {a: {at: [5.98 m, 4.43 m, 0.3 m]}, b: {at: [6.05 m, 3.7 m, 0.05 m]}, "                         \
+    "c: {at: [5.3 m, 4.35 m, 0.36 m]}, d: {at: [6.85 m, 5.05 m, 0.45 m]}}\n"
 
 const Case cases[] = {
     OVERSAMPLED_CASES,
@@ -107,10 +108,10 @@ const Case cases[] = {
      "decay_high: 0.3}}\n"
      "exciters: {e: {type: mallet, mass: 0.1 g, hardness: 0}}\n"},
     {"a room with flat walls, across seams", 8000, ONE_NOTE, false,
-     "bodies: {it: {type: room, size: [6.1, 4.3, 0.9], cells: [61, 43, 9], rate: 1700, wave_speed: 95, "
+     "bodies: {it: {type: room, size: [6.9, 5.1, 0.9], cells: [69, 51, 9], rate: 1700, wave_speed: 95, "
      "absorption: {x1: 0.3, z0: 0, default: 0.05}}}\n" ROOM_SEAMS},
     {"a room with branches, an open wall and a tail, across seams", 11025, ONE_NOTE, false,
-     "bodies: {it: {type: room, size: [6.1, 4.3, 0.5], cells: [61, 43, 5], rate: 3500, wave_speed: 200, "
+     "bodies: {it: {type: room, size: [6.9, 5.1, 0.5], cells: [69, 51, 5], rate: 3500, wave_speed: 200, "
      "tail: true, absorption: {x0: open, y1: [0.5, 0.1, 0.4], z1: 0.02, default: [0.03, 0.2, "
      "0.05]}}}\n" ROOM_SEAMS},
     {"a tall room, whole vectors wide", 8000, ONE_NOTE, false,
@@ -120,7 +121,7 @@ const Case cases[] = {
     {"a duct at the engine's rate", 8000, ONE_NOTE, false,
      "bodies: {it: {type: room, size: [11.3, 0.33, 0.5], cells: [113, 3, 4], absorption: {x1: open, default: "
      "0.01}}}\n"
-     "exciters: {e: {type: impulse, at: [5.6 m, 0.1 m, 0.2 m]}}\n"
+     "exciters: {e: {type: impulse, at: [6 m, 0.1 m, 0.2 m]}}\n"
      "pickups: {a: {at: [11.2 m, 0.2 m, 0.3 m]}, b: {at: [0.05 m, 0.05 m, 0.45 m]}}\n"},
     {"a tiny, vented room with many branches", 48000, ONE_NOTE, false,
      "bodies: {it: {type: room, size: [0.09, 0.07, 0.04], cells: [7, 5, 3], absorption: {x1: open, "
@@ -143,9 +144,9 @@ const Case cases[] = {
      "exciters: {e: {type: impulse, keys: [36, 84]}}\n"},
 #ifdef WEDGE_MODEL
     {"a slanted model, across seams", 8000, ONE_NOTE, false,
-     "bodies: {it: {type: room, shape: '" WEDGE_MODEL "', rate: 3000, wave_speed: 172, "
+     "bodies: {it: {type: room, shape: '" WEDGE_MODEL "', rate: 3000, wave_speed: 146, "
      "absorption: {floor: [0.05, 0.3], walls: 0.04}}}\n"
-     "exciters: {e: {type: impulse, at: [5.6 m, 3.9 m, 0.8 m]}}\n"
+     "exciters: {e: {type: impulse, at: [5.1 m, 3.7 m, 0.8 m]}}\n"
      "pickups: {a: {at: [5.8 m, 4.05 m, 0.2 m]}, b: {at: [3 m, 1 m, 0.3 m]}}\n"},
 #endif
     SHEET_CASES,
