@@ -10,6 +10,15 @@ static size_t plane_floats(const AirPart &part)
     return 2 * static_cast<size_t>(part.pitch) * part.height;
 }
 
+// A column starts on a sector of memory and the cells that it owns a halo later, so only one of its reads and
+// its writes can take whole sectors. Half a sector costs far more to write.
+static float *reserve_field(const TwRoom &room, const AirPart &part, Parcel &state)
+{
+    const int shift = part.columns_across > 1 && room.n_heads == 0 ? AIR_STEPS : 0;
+    float *const start = state.reserve<float>(shift + part.field_floats);
+    return start ? start + shift : nullptr;
+}
+
 AirPart place_air(const AirSurvey &survey, int n_blocks, int max_steps, Parcel &tables, Parcel &state)
 {
     const TwRoom &room = *survey.room;
@@ -24,7 +33,7 @@ AirPart place_air(const AirSurvey &survey, int n_blocks, int max_steps, Parcel &
     part.state_quads = static_cast<size_t>(part.n_pairs) *
                        (first_wall_cell(room, part.planes.end) - first_wall_cell(room, part.planes.first));
     for (int copy = 0; copy < 2; copy++) {
-        part.fields[copy] = state.reserve<float>(part.field_floats);
+        part.fields[copy] = reserve_field(room, part, state);
         part.states[copy] = state.reserve<float4>(part.state_quads);
     }
     part.passing = state.reserve<float4>(passing_quads(part, n_blocks));
