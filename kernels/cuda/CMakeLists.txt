@@ -12,8 +12,8 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
 endif()
 enable_language(CUDA)
 
-add_library(tautwave-cuda MODULE backend.cu card.cu cut.cu device.cu dispatch.cu errands.cu heap.cu kernel.cu
-  memory.cu meshes.cu plain.cu ring.cu schedule.cu seams.cu sheet_tables.cu)
+add_library(tautwave-cuda MODULE backend.cu card.cu cut.cu device.cu dispatch.cu errands.cu full_kernel.cu heap.cu
+  kernel.cu memory.cu meshes.cu plain.cu ring.cu schedule.cu seams.cu sheet_tables.cu)
 set_target_properties(tautwave-cuda PROPERTIES
   CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
 target_compile_options(tautwave-cuda PRIVATE --fmad=false -ftz=true -lineinfo -Xcompiler=-Wall,-Wextra,-Wshadow

@@ -145,18 +145,24 @@ static cudaError_t allocate_instrument(Gpu &gpu)
     return card_fill(gpu, OWN_MEMORY, [&] { return lay_out(gpu, surveys); });
 }
 
+static Build least_build(const TwPlan &plan)
+{
+    bool rooms = false, solids = false;
+    for (const TwBank *bank = plan.banks; bank < plan.banks + plan.n_banks; bank++) {
+        if (bank->coupled || bank->oversampled || plan.grids[bank->first_grid].solid == TW_SOLID_SHEET)
+            return IN_FULL;
+        (room_of(plan, *bank) ? rooms : solids) = true;
+    }
+    return !rooms ? FOR_SOLIDS : solids ? IN_FULL : FOR_ROOMS;
+}
+
 // Tests of ordering run the kernel on fewer blocks, and make blocks late. Neither may change a bit. Tests of
 // faults make it crash.
 static cudaError_t start(Gpu &gpu, int device)
 {
     TRY(card_take(gpu, device));
     gpu.hardware = gpu.device->properties.name;
-    const TwPlan &plan = *gpu.plan;
-    const bool full = std::any_of(plan.banks, plan.banks + plan.n_banks, [&](const TwBank &bank) {
-        return room_of(plan, bank) || bank.coupled || bank.oversampled ||
-               plan.grids[bank.first_grid].solid == TW_SOLID_SHEET;
-    });
-    gpu.kernel = full ? gpu.device->in_full : gpu.device->for_solids;
+    gpu.kernel = gpu.device->kernels[least_build(*gpu.plan)];
     gpu.n_blocks = gpu.kernel.most_blocks;
     const int n_blocks = tw_setting("TAUTWAVE_GPU_BLOCKS");
     gpu.n_blocks = n_blocks > 0 ? tw_min(n_blocks, gpu.n_blocks) : gpu.n_blocks;

@@ -108,9 +108,10 @@ static __device__ __forceinline__ void take_picture()
 }
 
 // Of the request in the arena.
-template <bool FULL>
+template <Build BUILD>
 static __device__ __forceinline__ void compute_buffer(const Launch &launch)
 {
+    constexpr bool FULL = BUILD == IN_FULL;
     const Blocks blocks = all_blocks();
     for (int s = 0; s < request().count.stages; s++) {
         const Stage *stage = global(arena().buffer.stages) + s;
@@ -121,7 +122,7 @@ static __device__ __forceinline__ void compute_buffer(const Launch &launch)
         if (FULL)
             run_crossings(launch, stage->drives);
         // All the shared crews, then this block's islands.
-        for (int n = stage->crews.first;; n++) {
+        for (int n = stage->crews.first; BUILD != FOR_ROOMS; n++) {
             const int own = n - stage->crews.end;
             const int crew = own < 0 ? n : stage->block_islands.first + blocks.rank + own * blocks.count;
             if (crew >= stage->block_islands.end)
@@ -129,7 +130,7 @@ static __device__ __forceinline__ void compute_buffer(const Launch &launch)
             const Crew &listed = global(arena().buffer.crews)[crew];
             run_crew<FULL>(launch, FULL ? keep(arena().crew, listed) : listed);
         }
-        for (int i = stage->rooms.first; FULL && i < stage->rooms.end; i++)
+        for (int i = stage->rooms.first; BUILD != FOR_SOLIDS && i < stage->rooms.end; i++)
             run_room(launch, global(arena().buffer.room_jobs) + i);
         meet(launch, blocks);
         if (FULL)

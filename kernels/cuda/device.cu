@@ -48,15 +48,16 @@ static cudaError_t launch_idly(Card &card)
     TRY(card_allocate(card, PINNED_MEMORY, sizeof(TwMailbox), &launch.mailbox));
     TRY(card_allocate(card, OWN_MEMORY, sizeof *launch.go, &launch.go));
     *launch.mailbox = {};
-    for (const Kernel &kernel : {device.for_solids, device.in_full})
+    for (const Kernel &kernel : device.kernels)
         TRY(launch_serving(kernel, kernel.most_blocks, launch, device.errands));
     return card_await(card, device.errands);
 }
 
 static cudaError_t load_kernels(Device &device)
 {
-    TRY(prepare_for_solids(&device.for_solids));
-    TRY(prepare_in_full(&device.in_full));
+    TRY(prepare_for_solids(&device.kernels[FOR_SOLIDS]));
+    TRY(prepare_for_rooms(&device.kernels[FOR_ROOMS]));
+    TRY(prepare_in_full(&device.kernels[IN_FULL]));
     Card card = {};
     card.device = &device;
     const cudaError_t error = guarded([&] { return launch_idly(card); });

@@ -9,7 +9,7 @@ struct Device {
     int number;
     cudaDeviceProp properties;
     bool has_watchdog;
-    Kernel for_solids, in_full;
+    Kernel kernels[N_BUILDS];
     cudaStream_t errands;  // Allocating, clearing and uploading, at a lower priority than engines' launches.
     Memory memory;
     Dispatcher dispatcher;

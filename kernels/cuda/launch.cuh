@@ -249,6 +249,15 @@ enum {
     STAGING_SHARED_BYTES = ARENA_BYTES + 2 * sizeof(float) * TW_BLOCK_POINTS * TW_BLOCK_POINTS,
 };
 
+// A kernel's registers are allotted for all of its code at once, so work that is never done can still slow a
+// step. An instrument gets the least build that holds it.
+enum Build {
+    FOR_SOLIDS,  // Strings, membranes and supported plates.
+    FOR_ROOMS,
+    IN_FULL,  // Both, and sheets, islands and oversampling.
+    N_BUILDS,
+};
+
 // One build of a kernel, on one device.
 struct Kernel {
     const void *function;
@@ -280,4 +289,5 @@ static inline cudaError_t prepare_blocks(Kernel *kernel)
 
 // The builds that serve a ring. Their one argument is a Launch.
 cudaError_t prepare_for_solids(Kernel *kernel);
+cudaError_t prepare_for_rooms(Kernel *kernel);
 cudaError_t prepare_in_full(Kernel *kernel);

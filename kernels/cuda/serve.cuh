@@ -5,9 +5,6 @@
 // leave, so that all leave together. It polls only until the launch's lease is over, whatever the host does.
 //
 // A launch for one buffer and a resident kernel differ only in that lease.
-//
-// It is built with and without rooms, sheets and islands, so that plain solids pay neither registers nor
-// shared memory for them.
 #pragma once
 
 #include "kernels/cuda/buffer.cuh"
@@ -81,7 +78,7 @@ static __device__ __forceinline__ void fetch_request(const Launch &launch)
     }
 }
 
-template <bool FULL>
+template <Build BUILD>
 static __global__ void __launch_bounds__(THREADS, 1) serve(const __grid_constant__ Launch launch)
 {
     Doorman &doorman = arena().doorman;
@@ -104,7 +101,7 @@ static __global__ void __launch_bounds__(THREADS, 1) serve(const __grid_constant
             reinterpret_cast<uint32_t *>(&arena().buffer)[thread_index()] =
                 reinterpret_cast<const uint32_t *>(launch.inbox)[thread_index()];
         __syncthreads();
-        compute_buffer<FULL>(launch);
+        compute_buffer<BUILD>(launch);
         meet(launch, all_blocks());
         if (is_doorman) {
             launch.mailbox->compute_us[doorman.next % TW_RING_SLOTS] =

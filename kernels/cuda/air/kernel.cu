@@ -1,7 +1,7 @@
-// The kernel for instruments with rooms, islands, sheets or oversampling.
+// The kernel for instruments that have only rooms.
 #include "kernels/cuda/serve.cuh"
 
-cudaError_t prepare_in_full(Kernel *kernel)
+cudaError_t prepare_for_rooms(Kernel *kernel)
 {
-    return prepare_for_air(reinterpret_cast<const void *>(serve<true>), kernel);
+    return prepare_for_air(reinterpret_cast<const void *>(serve<FOR_ROOMS>), kernel);
 }
