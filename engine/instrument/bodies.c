@@ -223,7 +223,7 @@ static TwStatus check_size(const TwBodySpec *spec, const TwModel *model, TwError
             model->cells[0], model->cells[1], MAX_CELLS);
     const int n_tables = model->is_sheet ? (model->free ? 3 : 1) : model->drawing ? 2 : model->circle;
     const double n_bytes = n_cells * n_tables * sizeof(float);
-    if (n_cells > MANY_CELLS && n_bytes > tw_machine_bytes(1))
+    if (n_tables > 0 && n_cells > MANY_CELLS && n_bytes > tw_machine_bytes(1))
         return TW_REFUSE(error, spec->mark,
                          "%d x %d cells take over %.0f MB to build, and this machine has %.0f MB; make it "
                          "smaller, or set `max_cells`",
