@@ -54,12 +54,19 @@ static Timing so_far(Timing before)
                     .bytes = allocated_bytes() - before.bytes};
 }
 
+// A new process pays for the first touch of each page, so no place may reuse the pages of the last.
+static Timing begin_cold(void)
+{
+    malloc_trim(0);
+    return so_far((Timing){0});
+}
+
 static TwStatus load(Run *run, TwError *error)
 {
     const Specimen *specimen = &run->place->specimen;
     const PresetText preset = specimen->keys ? specimen_preset(specimen) : (PresetText){""};
     Player *player = &run->player;
-    const Timing before = so_far((Timing){0});
+    const Timing before = begin_cold();
     TwStatus status = specimen->keys
                           ? tw_preset_parse(preset.text, strlen(preset.text), place_name(run->place).text,
                                             NULL, 0, &player->preset, error)
@@ -122,7 +129,7 @@ static TwEngineConfig config_of(const Run *run, Way way)
 static TwStatus start(Run *run, Way way, Timing *timing, TwError *error)
 {
     const TwLiveConfig config = {.engine = config_of(run, way)};
-    const Timing before = so_far((Timing){0});
+    const Timing before = begin_cold();
     const TwStatus status =
         run->place->live ? tw_live_new(run->player.instrument, &config, &run->live, error)
                          : tw_engine_new(run->player.instrument, &config.engine, &run->player.engine, error);
