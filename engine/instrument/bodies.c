@@ -212,10 +212,19 @@ static TwStatus prepare_sheet(TwBody *bodies, const TwPreset *preset, int index,
     return bodies[index].solved ? tw_check_sheet(spec, error) : TW_OUT_OF_MEMORY(error);
 }
 
-// All but a plain rectangle have tables for each cell, which are built before an engine weighs its fields.
-static TwStatus check_size(const TwBodySpec *spec, const TwModel *model, TwError *error)
+static double count_cells(const TwModel *model)
 {
-    const double n_cells = (double)model->cells[0] * model->cells[1];
+    return (double)model->cells[0] * model->cells[1];
+}
+
+// All but a plain rectangle have tables for each cell, which are built before an engine weighs its fields.
+static TwStatus check_size(const TwBodySpec *spec, const TwBody *body, TwError *error)
+{
+    const TwModel *model = &body->models[body->home_key];
+    for (int key = 0; key < TW_KEYS; key++)
+        if (body->plays[key] && count_cells(&body->models[key]) > count_cells(model))
+            model = &body->models[key];
+    const double n_cells = count_cells(model);
     if (n_cells > MAX_CELLS)
         return TW_REFUSE(
             error, spec->mark,
@@ -223,7 +232,7 @@ static TwStatus check_size(const TwBodySpec *spec, const TwModel *model, TwError
             model->cells[0], model->cells[1], MAX_CELLS);
     const int n_tables = model->is_sheet ? (model->free ? 3 : 1) : model->drawing ? 2 : model->circle;
     const double n_bytes = n_cells * n_tables * sizeof(float);
-    if (n_tables > 0 && n_cells > MANY_CELLS && n_bytes > tw_machine_bytes(1))
+    if (n_cells > MANY_CELLS && n_bytes > tw_machine_bytes(1))
         return TW_REFUSE(error, spec->mark,
                          "%d x %d cells take over %.0f MB to build, and this machine has %.0f MB; make it "
                          "smaller, or set `max_cells`",
@@ -261,6 +270,8 @@ static TwStatus tune_body(TwInstrument *instrument, const TwPreset *preset, int 
         return status;
     if (body->home_key < 0)
         return refuse_grid(spec, body->models[tw_middle_key(wanted)], error);
+    if (check_size(spec, body, error) != TW_OK)
+        return TW_BAD_PRESET;
 
     for (int key = 0; key < TW_KEYS; key++) {
         TwModel *model = &body->models[key];
@@ -268,8 +279,6 @@ static TwStatus tune_body(TwInstrument *instrument, const TwPreset *preset, int 
         if (!body->plays[key])
             *model = body->models[body->home_key];
         instrument->gliding |= model->glide_cents > 0 ? tw_only(index) : 0;
-        if (check_size(spec, model, error) != TW_OK)
-            return TW_BAD_PRESET;
         if (model->circle &&
             (model->is_sheet ? model->size_m[0] != model->size_m[1] : model->cells[0] != model->cells[1]))
             return TW_REFUSE(error, spec->mark, "a circle takes one number for `size` and one for `cells`");

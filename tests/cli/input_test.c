@@ -119,6 +119,7 @@ static const char *const TOO_MUCH[][2] = {
     {"plain.yaml --set bodies.a.shape=./pipe", "is not a file"},
     {"wire.yaml --set voices=8193", "from 1 to 8192"},
     {"plain.yaml --set bodies.a.size=1000", "that a body may have"},
+    {"one-vast-key.yaml", "that a body may have"},
     {"echo.yaml --input slow.wav", "lasts 25.0 hours; the most is 24"},
     {"echo.yaml --input wide.wav", "65 channels; the most is 64"},
 #ifndef __SANITIZE_ADDRESS__
@@ -129,6 +130,8 @@ static const char *const TOO_MUCH[][2] = {
 START_TEST(too_much_is_refused_within_a_gigabyte)
 {
     write_text("plain.yaml", "bodies: {a: {type: plate}}");
+    write_text("one-vast-key.yaml", "bodies: {a: {type: plate, per_note: true, size: {20: 1000, 24: 0.3}}}\n"
+                                    "exciters: {e: {type: impulse, keys: [20, 60]}}\n");
     write_text("huge", "");
     ck_assert(truncate("huge", 100 << 20) == 0 && mkfifo("pipe", 0600) == 0);
     write_sound("slow.wav", FLOAT_WAV, new_sound(1, 1, 25 * 3600));
