@@ -138,6 +138,15 @@ const Case cases[] = {
      "  in: {type: feed, from: wire, to: air, to_at: [0.3, 0.4, 0.35]}\n"
      "  out: {type: feed, from: air, from_at: [0.6, 0.5, 0.7], to: it}\n"
      "pickups: {a: {body: it}, b: {body: air}}\n"},
+    // A room with a solid beside it gets another build of the GPU's kernel than a room alone.
+    {"a string that feeds a room with branches, across seams", 8000, ONE_NOTE, false,
+     "bodies:\n"
+     "  wire: {type: string, pitch: 110}\n"
+     "  it: {type: room, size: [6.9, 5.1, 0.5], cells: [69, 51, 5], rate: 3500, wave_speed: 200,\n"
+     "    absorption: {z1: 0.02, default: [0.03, 0.2, 0.05]}}\n"
+     "exciters: {e: {type: pluck, body: wire}}\n"
+     "links: {in: {type: feed, from: wire, to: it, to_at: [6 m, 4.4 m, 0.23 m]}}\n"
+     "pickups: {a: {body: it, at: [5.98 m, 4.43 m, 0.3 m]}, b: {body: it, at: [6.85 m, 5.05 m, 0.45 m]}}\n"},
     {"an open room that sleeps and wakes", 8000, SWEEP, false,
      "bodies: {it: {type: room, size: [1.7, 1.5, 1.3], cells: [17, 15, 13], rate: 4001, wave_speed: 225, "
      "absorption: open}}\n"
